@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::kernel::widely;
+use super::kernel::Registers;
 
 /// The zeros that weights need at each end: one less than the widest tile.
 pub(super) const MARGIN: usize = 11;
@@ -26,61 +26,72 @@ pub(super) struct Weights<'a> {
     pub first: isize,
 }
 
-/// Adds to each state of `block` the weighted sum of those in `source` that differ only in the target's wounds.
-pub(super) struct Convolution<'a> {
-    pub layout: Layout,
-    pub weights: Weights<'a>,
-    pub source: &'a [f64],
-    /// The target's, in the source and in the block.
-    pub wounds: [Range<usize>; 2],
-    /// Whether the block is to be overwritten instead.
-    pub is_fresh: bool,
+/// What the sums are added to.
+#[derive(Clone, Copy)]
+pub(super) enum Onto<'a> {
+    Zero,
+    /// What the block holds.
+    Block,
+    /// The same in each row.
+    Row(&'a [f64]),
 }
 
-impl Convolution<'_> {
-    pub fn apply(&self, block: &mut [f64]) {
-        let (others, wounds) = (self.layout.others, self.wounds[1].len());
-        widely(
-            #[inline(always)]
-            || match self.layout.down {
-                true => self.cover::<true>(block, wounds, others),
-                false => self.cover::<false>(block, others, wounds),
-            },
-        );
+/// Sets each state of a block to the weighted sum of those in the sources that differ only in the target's wounds.
+pub(super) struct Convolution<'a, S> {
+    pub layout: Layout,
+    pub weights: Weights<'a>,
+    /// Each starts with a block, and has the target's wounds there.
+    pub sources: S,
+    /// The target's, in the block.
+    pub wounds: Range<usize>,
+    pub onto: Onto<'a>,
+}
+
+impl<'a, S: Iterator<Item = (&'a [f64], Range<usize>)> + Clone> Convolution<'a, S> {
+    #[inline(always)]
+    pub fn apply(&self, block: &mut [f64], registers: Registers) {
+        let (others, wounds) = (self.layout.others, self.wounds.len());
+        match self.layout.down {
+            true => self.cover::<true>(block, [wounds, others], registers),
+            false => self.cover::<false>(block, [others, wounds], registers),
+        }
     }
 
-    /// The tiles are as large as sixteen registers allow. Narrow ones are slower, so sixteen columns are two eights.
+    /// The tiles are as large as the registers allow. Narrow ones are slower, so sixteen columns are two eights.
     #[inline(always)]
-    fn cover<const DOWN: bool>(&self, block: &mut [f64], rows: usize, columns: usize) {
+    fn cover<const DOWN: bool>(&self, block: &mut [f64], shape: [usize; 2], registers: Registers) {
         let mut column = 0;
-        while column < columns {
-            column += match columns - column {
-                12..16 | 17.. => self.strip::<DOWN, 3, 12>(block, rows, columns, column),
-                8.. => self.strip::<DOWN, 4, 8>(block, rows, columns, column),
-                4.. => self.strip::<DOWN, 4, 4>(block, rows, columns, column),
-                _ => self.strip::<DOWN, 4, 1>(block, rows, columns, column),
+        while column < shape[1] {
+            column += match (shape[1] - column, registers) {
+                (12..16 | 17.., Registers::Many) => self.strip::<DOWN, 6, 2, 12>(block, shape, column),
+                (12..16 | 17.., Registers::Few) => self.strip::<DOWN, 3, 2, 12>(block, shape, column),
+                (8.., Registers::Many) => self.strip::<DOWN, 8, 4, 8>(block, shape, column),
+                (8.., Registers::Few) => self.strip::<DOWN, 4, 2, 8>(block, shape, column),
+                (4.., _) => self.strip::<DOWN, 4, 2, 4>(block, shape, column),
+                _ => self.strip::<DOWN, 4, 2, 1>(block, shape, column),
             };
         }
     }
 
-    /// Returns its width.
+    /// In tiles of `ROWS` rows while they fit, and then of `FEWER`. Returns its width.
     #[inline(always)]
-    fn strip<const DOWN: bool, const ROWS: usize, const COLUMNS: usize>(
+    fn strip<const DOWN: bool, const ROWS: usize, const FEWER: usize, const COLUMNS: usize>(
         &self,
-        mut block: &mut [f64],
-        rows: usize,
-        columns: usize,
+        block: &mut [f64],
+        [rows, columns]: [usize; 2],
         column: usize,
     ) -> usize {
         let mut row = 0;
         while row + ROWS <= rows {
-            let lines = block.split_off_mut(..ROWS * columns).expect("the block has these rows");
-            self.tile::<DOWN, ROWS, COLUMNS>(lines, columns, row, column);
+            self.tile::<DOWN, ROWS, COLUMNS>(block, columns, row, column);
             row += ROWS;
         }
+        while row + FEWER <= rows {
+            self.tile::<DOWN, FEWER, COLUMNS>(block, columns, row, column);
+            row += FEWER;
+        }
         for row in row..rows {
-            let line = block.split_off_mut(..columns).expect("the block has this row");
-            self.tile::<DOWN, 1, COLUMNS>(line, columns, row, column);
+            self.tile::<DOWN, 1, COLUMNS>(block, columns, row, column);
         }
         COLUMNS
     }
@@ -88,34 +99,41 @@ impl Convolution<'_> {
     #[inline(always)]
     fn tile<const DOWN: bool, const ROWS: usize, const COLUMNS: usize>(
         &self,
-        lines: &mut [f64],
+        block: &mut [f64],
         columns: usize,
         row: usize,
         column: usize,
     ) {
-        let (Weights { padded, first }, [from, to]) = (self.weights, &self.wounds);
+        let Weights { padded, first } = self.weights;
         let (place, span) = if DOWN { (row, ROWS) } else { (column, COLUMNS) };
         let mut sums = [[0.0; COLUMNS]; ROWS];
-        if !self.is_fresh {
-            for (nth, sums) in sums.iter_mut().enumerate() {
-                *sums = *run_at(lines, nth * columns + column);
+        match self.onto {
+            Onto::Zero => {}
+            Onto::Row(values) => sums = [*run_at(values, column); ROWS],
+            Onto::Block => {
+                for (nth, sums) in sums.iter_mut().enumerate() {
+                    *sums = *run_at(block, (row + nth) * columns + column);
+                }
             }
         }
-        // The place in the source from which the first weight leads to the tile's first place.
-        let origin = (to.start + place) as isize - from.start as isize - first;
-        let start = (origin + 1 - (padded.len() - 2 * MARGIN) as isize).max(0);
-        let end = (origin + span as isize).min(from.len() as isize);
-        if start < end {
+        for (source, from) in self.sources.clone() {
+            // The place in the source from which the first weight leads to the tile's first place.
+            let origin = (self.wounds.start + place) as isize - from.start as isize - first;
+            let start = (origin + 1 - (padded.len() - 2 * MARGIN) as isize).max(0);
+            let end = (origin + span as isize).min(from.len() as isize);
+            if start >= end {
+                continue;
+            }
             let (start, count) = (start as usize, (end - start) as usize);
             let weights = &padded[(origin + 1 + MARGIN as isize - end) as usize..][..count + span - 1];
             if DOWN {
                 let mut at = start * columns + column;
                 for weights in weights.array_windows::<ROWS>().rev() {
-                    add_products(&mut sums, *weights, run_at(self.source, at));
+                    add_products(&mut sums, *weights, run_at(source, at));
                     at += columns;
                 }
             } else {
-                let mut sources = [self.source; ROWS];
+                let mut sources = [source; ROWS];
                 for (nth, source) in sources.iter_mut().enumerate() {
                     *source = &source[(row + nth) * from.len() + start..][..count];
                 }
@@ -129,7 +147,7 @@ impl Convolution<'_> {
             }
         }
         for (nth, sums) in sums.iter().enumerate() {
-            lines[nth * columns + column..][..COLUMNS].copy_from_slice(sums);
+            block[(row + nth) * columns + column..][..COLUMNS].copy_from_slice(sums);
         }
     }
 }
@@ -183,31 +201,41 @@ mod tests {
     #[test]
     fn every_shape_of_tile_gives_the_plain_sums() {
         let mut random = stream(1, 0);
-        for _ in 0..400 {
+        for round in 0..600 {
             let [others, from, to, spread] = [(); 4].map(|()| random.random_range(1..30_usize));
             let [from_start, to_start] = [(); 2].map(|()| random.random_range(0..30_usize));
-            let (first, down, is_fresh) =
-                (random.random_range(-30..30_i64) as isize, random.random(), random.random());
+            let (first, down) = (random.random_range(-30..30_i64) as isize, random.random());
             // Whole numbers add up exactly, in any order.
             let mut numbers =
                 |count| Vec::from_iter((0..count).map(|_| f64::from(random.random_range(1..99))));
-            let (source, before, weights) = (numbers(others * from), numbers(others * to), numbers(spread));
+            let sources = [0, 1].map(|nth| (numbers(others * from), from_start + nth * from));
+            let (before, weights) = (numbers(others * to), numbers(spread));
+            let row = numbers(if down { others } else { to });
             let at = |other: usize, place: usize, width: usize| {
                 if down { place * others + other } else { other * width + place }
             };
-            let mut due = if is_fresh { vec![0.0; before.len()] } else { before.clone() };
-            for (other, here, there) in
-                (0..others * from * to).map(|nth| (nth % others, nth / others % from, nth / others / from))
-            {
-                let nth = (to_start + there) as isize - (from_start + here) as isize - first;
-                due[at(other, there, to)] +=
-                    source[at(other, here, from)] * weights.get(nth as usize).unwrap_or(&0.0);
+            let (onto, mut due) = match round % 3 {
+                0 => (Onto::Zero, vec![0.0; before.len()]),
+                1 => (Onto::Block, before.clone()),
+                _ => (Onto::Row(&row), row.repeat(before.len() / row.len())),
+            };
+            for (source, start) in &sources {
+                for nth in 0..others * from * to {
+                    let (other, here, there) = (nth % others, nth / others % from, nth / others / from);
+                    let nth = (to_start + there) as isize - (start + here) as isize - first;
+                    due[at(other, there, to)] +=
+                        source[at(other, here, from)] * weights.get(nth as usize).unwrap_or(&0.0);
+                }
             }
-            let (padded, mut found) = ([&[0.0; MARGIN], &weights[..], &[0.0; MARGIN]].concat(), before);
+            let padded = [&[0.0; MARGIN], &weights[..], &[0.0; MARGIN]].concat();
             let (layout, weights) = (Layout { down, others }, Weights { padded: &padded, first });
-            let wounds = [from_start..from_start + from, to_start..to_start + to];
-            Convolution { layout, weights, source: &source, wounds, is_fresh }.apply(&mut found);
-            assert_eq!(found, due);
+            let sources = sources.iter().map(|(source, start)| (&source[..], *start..start + from));
+            let convolution = Convolution { layout, weights, sources, wounds: to_start..to_start + to, onto };
+            for registers in [Registers::Few, Registers::Many] {
+                let mut found = before.clone();
+                convolution.apply(&mut found, registers);
+                assert_eq!(found, due);
+            }
         }
     }
 }

@@ -144,7 +144,7 @@ impl Flow<'_> {
         let (block, is_fresh) = self.block(id);
         widely(
             #[inline(always)]
-            || match is_fresh {
+            |_| match is_fresh {
                 true => block.iter_mut().zip(chances).for_each(|(value, chance)| *value = chance * share),
                 false => add(block, chances, share),
             },

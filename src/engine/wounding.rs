@@ -1,10 +1,10 @@
-//! A hit as a convolution along the target's wounds: forward for chances, backward for values.
+//! A hit as a convolution along the target's wounds.
 
-use std::{mem::take, ops::Range};
+use std::{iter::once, ops::Range};
 
 use super::{
     compile::by_side,
-    convolution::{Convolution, Layout, project},
+    convolution::{Convolution, Layout, Onto, project},
     graph::{Graph, Hit, NodeId},
     harm::Harm,
     kernel::widely,
@@ -18,7 +18,7 @@ pub(crate) struct Wounding<'a> {
     harm: &'a Harm,
     band: u32,
     pub attacker_wounds: Range<usize>,
-    target_wounds: Range<usize>,
+    pub target_wounds: Range<usize>,
 }
 
 /// Room to work in, kept between hits.
@@ -46,9 +46,13 @@ impl<'a> Wounding<'a> {
 
     /// Passes the chances in `block` on to `later`, a node that can follow, in which the target has these wounds.
     pub fn spread(&self, block: &[f64], later: &mut [f64], wounds: Range<usize>, is_fresh: bool) {
-        let (layout, weights, wounds) =
-            (self.layout(), self.harm.forward(), [self.target_wounds.clone(), wounds]);
-        Convolution { layout, weights, source: block, wounds, is_fresh }.apply(later);
+        let (layout, weights) = (self.layout(), self.harm.forward());
+        let (sources, onto) =
+            (once((block, self.target_wounds.clone())), if is_fresh { Onto::Zero } else { Onto::Block });
+        widely(
+            #[inline(always)]
+            |registers| Convolution { layout, weights, sources, wounds, onto }.apply(later, registers),
+        );
     }
 
     /// For each of the attacker's wounds, the chances that the hit lands, beats the target, and kills.
@@ -61,32 +65,14 @@ impl<'a> Wounding<'a> {
         }
         widely(
             #[inline(always)]
-            || project(block, self.layout(), weights, sums),
+            |_| project(block, self.layout(), weights, sums),
         );
         sums
     }
 
-    /// Sets `block` to the value of each state, given the values that follow. Beating the second side is worth 1.
-    pub fn weigh(&self, blocks: &[Vec<f64>], block: &mut [f64]) {
-        let (layout, weights) = (self.layout(), self.harm.backward());
-        let mut is_fresh = layout.down;
-        if !layout.down {
-            for (value, taken) in block.iter_mut().zip(self.target_wounds.clone()) {
-                *value = self.reaches(self.target.beaten_at, taken);
-            }
-            let mut filled = self.target_wounds.len();
-            while filled < block.len() {
-                block.copy_within(..filled.min(block.len() - filled), filled);
-                filled *= 2;
-            }
-        }
-        for (id, wounds) in self.next() {
-            let (source, wounds) = (&blocks[id as usize], [wounds, self.target_wounds.clone()]);
-            Convolution { layout, weights, source, wounds, is_fresh: take(&mut is_fresh) }.apply(block);
-        }
-        if is_fresh {
-            block.fill(0.0);
-        }
+    /// For each of the target's wounds, the chance that the hit beats them.
+    pub fn beats(&self) -> impl Iterator<Item = f64> {
+        self.target_wounds.clone().map(|taken| self.reaches(self.target.beaten_at, taken))
     }
 
     fn layout(&self) -> Layout {

@@ -70,9 +70,7 @@ impl Trial<'_> {
     /// By round and cell, what is lost by holding a habit for one round.
     fn losses(&self, perfect: &Perfect, census: &Census, habit: &Habit) -> Result<Vec<Vec<f64>>> {
         let (graph, side) = (&perfect.graph, self.side);
-        let allows =
-            |fork: &Fork, chooser, offer| chooser != side || offer == follow(graph, fork, side, habit);
-        let strayed = perfect.values_after_straying(&allows)?;
+        let strayed = perfect.values_after_straying(side, &|fork| follow(graph, fork, side, habit))?;
         let openings: IndexMap<_, _> =
             graph.openings.iter().map(|opening| opening.node).zip(0_usize..).collect();
         let mut losses = vec![vec![0.0; census.cell_count()]; ROUNDS];

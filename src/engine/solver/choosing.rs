@@ -1,41 +1,85 @@
 //! The best choice at a fork, for all of a node's states: a run of them at a time, which stays in registers.
 
+use std::mem::replace;
+
 use super::{
+    blocks::{LINE, Place},
+    layer::Term,
     matrix::{Matrix, TIE},
     policy::{MIXED, Plan, Share},
 };
-use crate::engine::{graph::Branch, kernel::widely};
+use crate::engine::kernel::Registers;
 
 /// The value is the first side's gain and the second's loss.
 const SIGNS: [f64; 2] = [1.0, -1.0];
-const RUN: usize = 16;
 
-/// Keeps its room from one fork to the next.
-#[derive(Default)]
-pub(super) struct Chooser {
-    /// Whether `plans` is wanted, or the values alone.
-    plans_wanted: bool,
-    /// What each side chose at the last fork, if it had a choice.
-    pub plans: [Plan; 2],
-    /// For a run of states, the values after each pair of offers.
-    cells: Vec<f64>,
-    matrix: Matrix,
+/// What can be chosen at a fork.
+pub(super) struct Offers<'a> {
+    /// In order, for every pair of each side's `count` offers.
+    pub terms: &'a [Term],
+    pub counts: [usize; 2],
+    /// The fork's own values.
+    pub place: Place,
+    pub states: usize,
 }
 
-/// A branch, with the values that it leads to.
-struct Term<'a> {
-    values: &'a [f64],
-    chance: f64,
-    /// On the last branch of each pair of offers.
-    offers: Option<[u8; 2]>,
-}
+impl Offers<'_> {
+    /// The side that has a choice, if only one has.
+    pub fn chooser(&self) -> Option<usize> {
+        (0..2).find(|&side| self.counts[side] > 1 && self.counts[1 - side] == 1)
+    }
 
-impl Term<'_> {
+    /// Once `side` has chosen, adds how far each offer falls short of the best in the state where it comes closest.
     #[inline(always)]
-    fn add_to<const N: usize>(&self, sums: &mut [f64; N], first: usize) {
-        let values = &self.values[first..first + N];
+    pub fn measure(&self, side: usize, blocks: &[f64], shortfalls: &mut Vec<f64>) {
+        for terms in self.terms.split_inclusive(|term| term.offers.is_some()) {
+            let (mut least, mut first) = (f64::MAX, 0);
+            while first < self.states {
+                first += match self.states - first {
+                    48.. => self.lower::<48>(side, terms, blocks, first, &mut least),
+                    LINE.. => self.lower::<LINE>(side, terms, blocks, first, &mut least),
+                    _ => self.lower::<1>(side, terms, blocks, first, &mut least),
+                };
+            }
+            shortfalls.push(least);
+        }
+    }
+
+    /// Lowers `least` to an offer's shortfall in `N` states from `first` on. Returns `N`.
+    #[inline(always)]
+    fn lower<const N: usize>(
+        &self,
+        side: usize,
+        terms: &[Term],
+        blocks: &[f64],
+        first: usize,
+        least: &mut f64,
+    ) -> usize {
+        let mut gaps = *run_at::<N>(blocks, self.place, first);
+        for term in terms {
+            term.add_to(&mut gaps, -1.0, blocks, first);
+        }
+        // Whole numbers, unlike floats, may be compared in any order, and floats over zero rank as their bits do.
+        let mut bits = least.to_bits() as i64;
+        for gap in gaps {
+            bits = bits.min((SIGNS[side] * gap).to_bits() as i64);
+        }
+        *least = f64::from_bits(bits.max(0) as u64);
+        N
+    }
+}
+
+#[inline(always)]
+fn run_at<const N: usize>(blocks: &[f64], place: Place, first: usize) -> &[f64; N] {
+    blocks[place.start() + first..][..N].try_into().expect("the range has that length")
+}
+
+impl Term {
+    #[inline(always)]
+    fn add_to<const N: usize>(&self, sums: &mut [f64; N], sign: f64, blocks: &[f64], first: usize) {
+        let (values, chance) = (run_at::<N>(blocks, self.values, first), sign * self.chance);
         for state in 0..N {
-            sums[state] += values[state] * self.chance;
+            sums[state] += values[state] * chance;
         }
     }
 }
@@ -72,64 +116,84 @@ impl<const N: usize> Leader<N> {
     }
 }
 
+/// Keeps its room from one fork to the next.
+#[derive(Default)]
+pub(super) struct Chooser {
+    /// Whether `plans` is wanted, or the values alone.
+    plans_wanted: bool,
+    /// What each side chose at the last fork.
+    pub plans: [Plan; 2],
+    /// Where both choose: each pair of offers, and for a run of states the values after it.
+    pairs: Vec<[u8; 2]>,
+    cells: Vec<f64>,
+    matrix: Matrix,
+}
+
 impl Chooser {
     pub fn new(plans_wanted: bool) -> Self {
         Self { plans_wanted, ..Self::default() }
     }
 
-    /// Sets `values` for a fork that has these branches: in order, and every pair of each side's `count` offers.
-    pub fn choose(
-        &mut self,
-        branches: &[Branch],
-        counts: [usize; 2],
-        blocks: &[Vec<f64>],
-        values: &mut [f64],
-    ) {
-        let alone = counts.iter().rposition(|&count| count == 1).map(|idle| 1 - idle);
-        let terms = Vec::from_iter(branches.iter().enumerate().map(|(nth, branch)| {
-            Term {
-                values: &blocks[branch.to as usize],
-                chance: SIGNS[alone.unwrap_or(0)] * branch.chance,
-                offers: Some(branch.offers)
-                    .filter(|&offers| branches.get(nth + 1).is_none_or(|next| next.offers != offers)),
+    /// Sets the fork's values. A run may reach into a block's padding, whose values mean nothing.
+    #[inline(always)]
+    pub fn choose(&mut self, offers: &Offers, blocks: &mut [f64], registers: Registers) {
+        let padded = offers.states.next_multiple_of(LINE);
+        if self.plans_wanted {
+            let only = offers.terms.last().and_then(|term| term.offers).unwrap_or_default();
+            for (plan, offer) in self.plans.iter_mut().zip(only) {
+                plan.offers.clear();
+                plan.offers.resize(padded, offer);
+                plan.shares.clear();
             }
-        }));
-        for plan in &mut self.plans {
-            plan.offers.resize(values.len(), 0);
-            plan.shares.clear();
         }
-        widely(
-            #[inline(always)]
-            || match (alone, self.plans_wanted) {
-                (Some(side), true) => self.all_alone::<true>(side, &terms, values),
-                (Some(side), false) => self.all_alone::<false>(side, &terms, values),
-                (None, _) => self.all_at_once(&terms, counts, values),
-            },
-        );
+        let mut first = 0;
+        if offers.counts.contains(&1) {
+            while first < padded {
+                first += match padded - first {
+                    48.. if registers == Registers::Many => self.alone::<48>(offers, blocks, first),
+                    16.. => self.alone::<16>(offers, blocks, first),
+                    _ => self.alone::<LINE>(offers, blocks, first),
+                };
+            }
+        } else {
+            self.pairs.clear();
+            self.pairs.extend(offers.terms.iter().filter_map(|term| term.offers));
+            while first < padded {
+                first += match padded - first {
+                    16.. => self.at_once::<16>(offers, blocks, first),
+                    _ => self.at_once::<LINE>(offers, blocks, first),
+                };
+            }
+        }
+        self.plans.iter_mut().for_each(|plan| plan.offers.truncate(offers.states));
+    }
+
+    /// Values `N` states from `first` on, when at most one side has a choice. Returns `N`.
+    #[inline(always)]
+    fn alone<const N: usize>(&mut self, offers: &Offers, blocks: &mut [f64], first: usize) -> usize {
+        let side = offers.chooser().unwrap_or(0);
+        let mut gains: [f64; N] = match self.plans_wanted {
+            true => self.best::<N, true>(side, offers.terms, blocks, first),
+            false => self.best::<N, false>(side, offers.terms, blocks, first),
+        };
+        for gain in &mut gains {
+            *gain *= SIGNS[side];
+        }
+        blocks[offers.place.start() + first..][..N].copy_from_slice(&gains);
+        N
     }
 
     #[inline(always)]
-    fn all_alone<const PLANS: bool>(&mut self, side: usize, terms: &[Term], values: &mut [f64]) {
-        let (runs, rest) = values.as_chunks_mut::<RUN>();
-        for (nth, run) in runs.iter_mut().enumerate() {
-            *run = self.alone::<RUN, PLANS>(side, terms, nth * RUN);
-        }
-        for (state, value) in (runs.len() * RUN..).zip(rest) {
-            [*value] = self.alone::<1, PLANS>(side, terms, state);
-        }
-    }
-
-    /// The values of the states from `first` on, when only `side` has a choice. The terms give its gains.
-    #[inline(always)]
-    fn alone<const N: usize, const PLANS: bool>(
+    fn best<const N: usize, const PLANS: bool>(
         &mut self,
         side: usize,
         terms: &[Term],
+        blocks: &[f64],
         first: usize,
     ) -> [f64; N] {
         let (mut leader, mut gains) = (Leader::NONE, [0.0; N]);
         for term in terms {
-            term.add_to(&mut gains, first);
+            term.add_to(&mut gains, SIGNS[side], blocks, first);
             if let Some(offers) = term.offers {
                 leader.challenge::<PLANS>(if side == 0 { offers[0] } else { offers[1] }, gains);
                 gains = [0.0; N];
@@ -138,42 +202,23 @@ impl Chooser {
         if PLANS {
             leader.write(&mut self.plans[side], first);
         }
-        for gain in &mut leader.gains {
-            *gain *= SIGNS[side];
-        }
         leader.gains
     }
 
+    /// The same when both have.
     #[inline(always)]
-    fn all_at_once(&mut self, terms: &[Term], counts: [usize; 2], values: &mut [f64]) {
-        let pairs = Vec::from_iter(terms.iter().filter_map(|term| term.offers));
-        let (runs, rest) = values.as_chunks_mut::<RUN>();
-        for (nth, run) in runs.iter_mut().enumerate() {
-            *run = self.at_once(terms, &pairs, counts, nth * RUN);
-        }
-        for (state, value) in (runs.len() * RUN..).zip(rest) {
-            [*value] = self.at_once(terms, &pairs, counts, state);
-        }
-    }
-
-    #[inline(always)]
-    fn at_once<const N: usize>(
-        &mut self,
-        terms: &[Term],
-        pairs: &[[u8; 2]],
-        counts: [usize; 2],
-        first: usize,
-    ) -> [f64; N] {
-        self.cells.clear();
-        let mut values = [0.0; N];
-        for term in terms {
-            term.add_to(&mut values, first);
+    fn at_once<const N: usize>(&mut self, offers: &Offers, blocks: &mut [f64], first: usize) -> usize {
+        let counts = offers.counts;
+        self.cells.resize(self.pairs.len() * N, 0.0);
+        let (cells, mut pair, mut values) = (self.cells.as_chunks_mut::<N>().0, 0, [0.0; N]);
+        for term in offers.terms {
+            term.add_to(&mut values, 1.0, blocks, first);
             if term.offers.is_some() {
-                self.cells.extend_from_slice(&values);
-                values = [0.0; N];
+                cells[pair] = replace(&mut values, [0.0; N]);
+                pair += 1;
             }
         }
-        let (cells, strides) = (self.cells.as_chunks::<N>().0, [counts[1], 1]);
+        let strides = [counts[1], 1];
         let mut sure = [[0.0; N]; 2];
         for side in 0..2 {
             let mut leader = Leader::NONE;
@@ -184,29 +229,42 @@ impl Chooser {
                         *worst = if SIGNS[side] * value < *worst { SIGNS[side] * value } else { *worst };
                     }
                 }
-                leader.challenge::<true>(pairs[mine][side], worst);
+                leader.challenge::<true>(self.pairs[mine][side], worst);
             }
-            leader.write(&mut self.plans[side], first);
+            if self.plans_wanted {
+                leader.write(&mut self.plans[side], first);
+            }
             sure[side] = leader.gains;
         }
-        for (state, value) in values.iter_mut().enumerate() {
-            *value = (sure[0][state] - sure[1][state]) / 2.0;
-            if sure[0][state] + sure[1][state] >= -TIE {
-                continue;
-            }
-            self.matrix.payoffs.clear();
-            self.matrix.payoffs.extend(cells.iter().map(|cell| cell[state]));
-            *value = self.matrix.solve(counts);
-            for side in (0..2).filter(|_| self.plans_wanted) {
-                let taken = self.matrix.chances[side].iter().enumerate().filter(|&(_, &chance)| chance > 0.0);
-                self.plans[side].offers[first + state] = MIXED;
-                self.plans[side].shares.extend(taken.map(|(mine, &chance)| Share {
-                    state: (first + state) as u32,
-                    offer: pairs[mine * strides[side]][side],
-                    chance,
-                }));
+        let mut any_mixed = false;
+        for state in 0..N {
+            values[state] = (sure[0][state] - sure[1][state]) / 2.0;
+            sure[0][state] += sure[1][state];
+            any_mixed |= sure[0][state] < -TIE;
+        }
+        blocks[offers.place.start() + first..][..N].copy_from_slice(&values);
+        if any_mixed {
+            for state in (0..N.min(offers.states - first)).filter(|&state| sure[0][state] < -TIE) {
+                self.matrix.payoffs.clear();
+                self.matrix.payoffs.extend(self.cells.as_chunks::<N>().0.iter().map(|cell| cell[state]));
+                blocks[offers.place.start() + first + state] = self.mix(counts, first + state);
             }
         }
-        values
+        N
+    }
+
+    /// The value of the game in `matrix`, which has no answer without chance.
+    fn mix(&mut self, counts: [usize; 2], state: usize) -> f64 {
+        let value = self.matrix.solve(counts);
+        for side in (0..2).filter(|_| self.plans_wanted) {
+            let taken = self.matrix.mixes[side].iter().filter(|&&(_, chance)| chance > 0.0);
+            self.plans[side].offers[state] = MIXED;
+            self.plans[side].shares.extend(taken.map(|&(mine, chance)| Share {
+                state: state as u32,
+                offer: self.pairs[mine * [counts[1], 1][side]][side],
+                chance,
+            }));
+        }
+        value
     }
 }

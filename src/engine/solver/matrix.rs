@@ -4,8 +4,6 @@
 //! Such sets are tried from the smallest up, and each mix is judged by what it guarantees in the whole game. So
 //! rounding cannot mislead, as it does the simplex method among near ties.
 
-use std::mem::take;
-
 /// Values this close count as equal, and the earlier, plainer choice is taken.
 pub(super) const TIE: f64 = 1e-12;
 
@@ -14,15 +12,13 @@ pub(super) const TIE: f64 = 1e-12;
 pub(super) struct Matrix {
     /// Row by row.
     pub payoffs: Vec<f64>,
-    /// Once solved, how often each side takes each of its choices.
-    pub chances: [Vec<f64>; 2],
+    /// Once solved, the choices that each side takes, in order, with their chances.
+    pub mixes: [Vec<(usize, f64)>; 2],
     shape: [usize; 2],
     /// Each side's choices that no other is sure to match.
     useful: [Vec<usize>; 2],
     /// The sets being tried, as places in `useful`.
     sets: [Vec<usize>; 2],
-    equations: Vec<f64>,
-    mix: Vec<f64>,
 }
 
 impl Matrix {
@@ -94,37 +90,38 @@ impl Matrix {
     fn try_mix(&mut self, side: usize, best: &mut f64) {
         let size = self.sets[side].len();
         let choice = |side: usize, place: usize| self.useful[side][self.sets[side][place]];
-        let (mut equations, mut mix) = (take(&mut self.equations), take(&mut self.mix));
         let gain = |mine, theirs| self.gain(side, choice(side, mine), choice(1 - side, theirs));
         let edge = |mine, theirs| gain(mine, theirs) - gain(mine, 0);
-        mix.clear();
-        mix.resize(self.shape[side], 0.0);
         if size == 2 {
-            (mix[choice(side, 0)], mix[choice(side, 1)]) = (edge(1, 1).abs(), edge(0, 1).abs());
-        } else {
-            equations.clear();
-            equations.resize(size + 1, 1.0);
-            for theirs in 1..size {
-                equations.extend((0..size).map(|mine| edge(mine, theirs)).chain([0.0]));
-            }
-            eliminate(&mut equations, size);
-            (0..size).for_each(|mine| mix[choice(side, mine)] = equations[mine * (size + 1) + size].max(0.0));
+            let mut mix = [(choice(side, 0), edge(1, 1).abs()), (choice(side, 1), edge(0, 1).abs())];
+            return self.judge(side, &mut mix, best);
         }
-        let total: f64 = mix.iter().sum();
-        if total.is_normal() {
-            mix.iter_mut().for_each(|chance| *chance /= total);
-            let mut sure = f64::MAX;
-            for theirs in 0..self.shape[1 - side] {
-                let gains =
-                    mix.iter().enumerate().map(|(mine, chance)| chance * self.gain(side, mine, theirs));
-                sure = sure.min(gains.sum());
-            }
-            if sure > *best {
-                *best = sure;
-                std::mem::swap(&mut self.chances[side], &mut mix);
-            }
+        let mut equations = vec![1.0; size + 1];
+        for theirs in 1..size {
+            equations.extend((0..size).map(|mine| edge(mine, theirs)).chain([0.0]));
         }
-        (self.equations, self.mix) = (equations, mix);
+        eliminate(&mut equations, size);
+        let mix = (0..size).map(|mine| (choice(side, mine), equations[mine * (size + 1) + size].max(0.0)));
+        self.judge(side, &mut Vec::from_iter(mix), best);
+    }
+
+    /// `mix` has some choices, with weights that need not sum to 1.
+    #[inline(always)]
+    fn judge(&mut self, side: usize, mix: &mut [(usize, f64)], best: &mut f64) {
+        let total: f64 = mix.iter().map(|&(_, weight)| weight).sum();
+        if !total.is_normal() {
+            return;
+        }
+        mix.iter_mut().for_each(|(_, weight)| *weight /= total);
+        let mut sure = f64::MAX;
+        for theirs in 0..self.shape[1 - side] {
+            sure = sure.min(mix.iter().map(|&(mine, chance)| chance * self.gain(side, mine, theirs)).sum());
+        }
+        if sure > *best {
+            *best = sure;
+            self.mixes[side].clear();
+            self.mixes[side].extend_from_slice(mix);
+        }
     }
 }
 
@@ -166,8 +163,9 @@ mod tests {
         let mut game =
             Matrix { payoffs: vec![0.0, -1.0, 2.0, 1.0, 0.0, -1.0, -2.0, 1.0, 0.0], ..Matrix::default() };
         assert!(game.solve([3, 3]).abs() < 1e-14);
-        for chances in game.chances {
-            assert!(chances.iter().zip([0.25, 0.5, 0.25]).all(|(chance, due)| (chance - due).abs() < 1e-14));
+        for mix in game.mixes {
+            assert_eq!(mix.len(), 3);
+            assert!(mix.iter().all(|&(choice, chance)| (chance - [0.25, 0.5, 0.25][choice]).abs() < 1e-14));
         }
     }
 
@@ -182,11 +180,11 @@ mod tests {
             let value = game.solve([rows, columns]);
             let at = |row: usize, column: usize| game.payoffs[row * columns + column];
             for row in 0..rows {
-                let paid: f64 = (0..columns).map(|column| at(row, column) * game.chances[1][column]).sum();
+                let paid: f64 = game.mixes[1].iter().map(|&(column, chance)| at(row, column) * chance).sum();
                 assert!(paid < value + 1e-9, "{paid} {value} {:?}", game.payoffs);
             }
             for column in 0..columns {
-                let paid: f64 = (0..rows).map(|row| at(row, column) * game.chances[0][row]).sum();
+                let paid: f64 = game.mixes[0].iter().map(|&(row, chance)| at(row, column) * chance).sum();
                 assert!(paid > value - 1e-9, "{paid} {value} {:?}", game.payoffs);
             }
         }

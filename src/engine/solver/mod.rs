@@ -1,14 +1,20 @@
 //! Perfect play in a duel. A fight's value is the first side's wins plus half the draws.
 
+mod allowed;
+mod blocks;
 mod choosing;
 mod induction;
+mod layer;
 mod matrix;
+mod narrowing;
 mod policy;
 #[cfg(test)]
 mod tests;
+mod weighing;
 
+use allowed::Allowed;
 use induction::Induction;
-pub(crate) use induction::{Allows, Tolerance};
+pub(crate) use induction::Tolerance;
 pub(crate) use policy::{Policy, Strategies};
 
 use super::{
@@ -38,15 +44,17 @@ impl Perfect {
     }
 
     pub fn of(graph: Graph, tolerance: Tolerance) -> Result<Self> {
-        let mut induction = Induction::new(&graph, &|_, _, _| true, Some(Policy::new(&graph)));
+        let allowed = Allowed::all(&graph);
+        let mut induction = Induction::new(&graph, &allowed, Some(Policy::new(&graph)));
         let value = induction.run(tolerance)?;
         let (policy, values) = (induction.policy.take().expect("one was given"), induction.values);
         Ok(Self { graph, value, policy, values })
     }
 
-    /// The same as `values`, if for one round only some offers are allowed.
-    pub fn values_after_straying(&self, allows: &Allows) -> Result<Vec<Vec<f64>>> {
-        let mut induction = Induction::new(&self.graph, allows, None);
+    /// The same as `values`, if for one round a side takes a given offer at each fork.
+    pub fn values_after_straying(&self, side: usize, offer: &dyn Fn(&Fork) -> u8) -> Result<Vec<Vec<f64>>> {
+        let allowed = Allowed::holding(&self.graph, side, offer);
+        let mut induction = Induction::new(&self.graph, &allowed, None);
         induction.values.clone_from(&self.values);
         induction.one_round()?;
         Ok(induction.values)
@@ -75,9 +83,7 @@ impl Perfect {
 
 /// The value when each side makes the best of its choices, less those that use an option whose bit it is denied.
 pub(crate) fn value(graph: &Graph, denied: [u8; 2], tolerance: Tolerance) -> Result<f64> {
-    let allows =
-        |fork: &Fork, side, offer| graph.choices(fork, side)[usize::from(offer)].uses & denied[side] == 0;
-    Induction::new(graph, &allows, None).run(tolerance)
+    Induction::new(graph, &Allowed::without(graph, denied), None).run(tolerance)
 }
 
 /// The tables of a duel that is small enough to solve.

@@ -1,5 +1,7 @@
 //! What perfect play chooses, in every state and round.
 
+use std::ops::Range;
+
 use crate::engine::{
     batches::{self, Random},
     graph::{Fork, Graph, NodeId},
@@ -9,46 +11,79 @@ use crate::engine::{
 pub(super) const MIXED: u8 = u8::MAX;
 
 /// One side's choices at one node in one round.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Plan {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Plan<Offers = Vec<u8>, Shares = Vec<Share>> {
     /// For each state.
-    pub(super) offers: Vec<u8>,
+    pub(super) offers: Offers,
     /// In the order of their states.
-    pub(super) shares: Vec<Share>,
+    pub(super) shares: Shares,
 }
+
+/// A plan in a policy, and where it is kept there.
+type Kept<'a> = Plan<&'a [u8], &'a [Share]>;
+type Where = Plan<Range<u32>, Range<u32>>;
 
 /// How often an offer is taken in a state where play is mixed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Share {
+pub(crate) struct Share {
     pub state: u32,
     pub offer: u8,
     pub chance: f64,
 }
 
 pub(crate) struct Policy {
+    /// Every plan, end to end.
+    all: Plan,
     /// For each node and side, from the last round down, each plan with the last round in which it holds.
-    plans: Vec<[Vec<(u32, Plan)>; 2]>,
-    pub(super) bytes: usize,
+    plans: Vec<[Vec<(u32, Where)>; 2]>,
+    /// The end of each of those lists, which is quicker to reach here.
+    earliest: Vec<[Where; 2]>,
+    count: usize,
 }
 
 impl Policy {
     pub(super) fn new(graph: &Graph) -> Self {
-        Self { plans: vec![Default::default(); graph.nodes.len()], bytes: 0 }
+        let (plans, earliest) =
+            (vec![Default::default(); graph.nodes.len()], vec![Default::default(); graph.nodes.len()]);
+        Self { all: Plan::default(), plans, earliest, count: 0 }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.count * size_of::<(u32, Where)>() + self.all.offers.len() + size_of_val(&self.all.shares[..])
     }
 
     /// Rounds must come from the last down.
     pub(super) fn note(&mut self, id: NodeId, side: usize, round: u32, plan: &Plan) {
-        let plans = &mut self.plans[id as usize][side];
-        if plans.last().is_none_or(|(_, later)| later != plan) {
-            self.bytes += size_of::<(u32, Plan)>() + plan.offers.len() + size_of_val(&plan.shares[..]);
-            plans.push((round, plan.clone()));
+        let later = self.kept(&self.earliest[id as usize][side]);
+        if later.offers != plan.offers || later.shares != plan.shares {
+            let place = Plan {
+                offers: append(&mut self.all.offers, &plan.offers),
+                shares: append(&mut self.all.shares, &plan.shares),
+            };
+            self.plans[id as usize][side].push((round, place.clone()));
+            self.earliest[id as usize][side] = place;
+            self.count += 1;
         }
     }
 
-    fn plan(&self, id: NodeId, side: usize, round: u32) -> &Plan {
+    fn plan(&self, id: NodeId, side: usize, round: u32) -> Kept<'_> {
         let plans = &self.plans[id as usize][side];
-        &plans[plans.partition_point(|&(last, _)| last >= round) - 1].1
+        self.kept(&plans[plans.partition_point(|&(last, _)| last >= round) - 1].1)
     }
+
+    #[inline]
+    fn kept(&self, Plan { offers, shares }: &Where) -> Kept<'_> {
+        Plan {
+            offers: &self.all.offers[offers.start as usize..offers.end as usize],
+            shares: &self.all.shares[shares.start as usize..shares.end as usize],
+        }
+    }
+}
+
+/// A policy is refused long before 32 bits would not do.
+fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Range<u32> {
+    all.extend_from_slice(more);
+    (all.len() - more.len()) as u32..all.len() as u32
 }
 
 /// For each side, the policy that it follows, or none for the choices of its sheet.
@@ -72,7 +107,7 @@ impl<'a> Strategies<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Pick<'a> {
     Always(u8),
-    Planned(&'a Plan),
+    Planned(Kept<'a>),
 }
 
 impl Pick<'_> {

@@ -218,6 +218,26 @@ fn skipping_the_rounds_that_have_settled_changes_nothing_that_is_shown() {
 }
 
 #[test]
+fn leaving_out_the_offers_that_cannot_be_best_changes_no_value() {
+    for seed in 0..12 {
+        let random = &mut stream(seed, 11);
+        let toy = Toy::new([0, 1].map(|side| Sheet { attacks: 1, ..Sheet::random(side, random) }), 25);
+        let graph = game(&toy, [Play::Open; 2]).unwrap();
+        let allowed = Allowed::all(&graph);
+        let [mut narrowed, mut whole] = [(); 2].map(|()| Induction::new(&graph, &allowed, None));
+        narrowed.run(Tolerance::NONE).unwrap();
+        for round in (1..=graph.round_limit).rev() {
+            whole.one_round().unwrap();
+            let openings = graph.openings.iter().enumerate().filter(|(_, opening)| opening.round == round);
+            for (nth, _) in openings {
+                let mut pairs = narrowed.values[nth].iter().zip(&whole.values[nth]);
+                assert!(pairs.all(|(one, other)| (one - other).abs() < 1e-12), "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
 fn every_engine_plays_the_same_perfect_game() {
     for (seed, perfect) in (0..).zip([[true, true], [true, false], [false, true]].repeat(2)) {
         let toy = Toy::random([1, 1], &mut stream(seed, 8)).with_perfect(perfect);

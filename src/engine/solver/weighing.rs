@@ -1,0 +1,88 @@
+//! The value of each state just before a hit, from the values after it. Beating the second side is worth 1.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::{Place, single_out};
+use crate::engine::{
+    convolution::{Convolution, Layout, Onto},
+    graph::{Graph, Hit, NodeId},
+    kernel::Registers,
+    wounding::Wounding,
+};
+
+/// All that weighing reads of a hit. A round has many, so it is kept small, and apart from the graph.
+pub(super) struct Weighing {
+    harm: u32,
+    /// The attacker's wounds, counted, and the target's.
+    others: u32,
+    wounds: Range<u32>,
+    /// Places in [`Weighings::later`].
+    later: Range<u32>,
+    /// A place in [`Weighings::wins`], if the target is the second side.
+    wins: Option<u32>,
+}
+
+/// What the hits of one round share.
+#[derive(Default)]
+pub(super) struct Weighings {
+    /// The blocks that follow each hit, with the target's wounds there.
+    later: Vec<(Place, Range<u32>)>,
+    /// For a harm and a band, the chance of beating the second side at each of its wounds.
+    wins: Vec<Vec<f64>>,
+    wins_by_harm_and_band: FxHashMap<[u32; 2], u32>,
+}
+
+impl Weighings {
+    pub fn add(&mut self, graph: &Graph, id: NodeId, hit: &Hit, place: impl Fn(NodeId) -> Place) -> Weighing {
+        let (wounding, start) = (Wounding::new(graph, id, hit), self.later.len());
+        self.later.extend(wounding.next().map(|(id, wounds)| (place(id), narrow(&wounds))));
+        let wins = (hit.target == 1).then(|| {
+            *self.wins_by_harm_and_band.entry([hit.harm, graph.node(id).bands[1]]).or_insert_with(|| {
+                self.wins.push(wounding.beats().collect());
+                self.wins.len() as u32 - 1
+            })
+        });
+        Weighing {
+            harm: hit.harm,
+            others: wounding.attacker_wounds.len() as u32,
+            wounds: narrow(&wounding.target_wounds),
+            later: narrow(&(start..self.later.len())),
+            wins,
+        }
+    }
+
+    /// Sets the block at `place`.
+    #[inline(always)]
+    pub fn weigh(
+        &self,
+        graph: &Graph,
+        hit: &Weighing,
+        place: Place,
+        blocks: &mut [f64],
+        registers: Registers,
+    ) {
+        let (others, wounds) = (hit.others as usize, widen(&hit.wounds));
+        let (block, from) = single_out(blocks, place, others * wounds.len());
+        Convolution {
+            layout: Layout { down: hit.wins.is_none(), others },
+            weights: graph.harms[hit.harm as usize].backward(),
+            sources: self.later[widen(&hit.later)]
+                .iter()
+                .map(|(place, wounds)| (from(*place), widen(wounds))),
+            wounds,
+            onto: hit.wins.map_or(Onto::Zero, |wins| Onto::Row(&self.wins[wins as usize])),
+        }
+        .apply(block, registers);
+    }
+}
+
+fn narrow(range: &Range<usize>) -> Range<u32> {
+    range.start as u32..range.end as u32
+}
+
+#[inline(always)]
+fn widen(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
