@@ -10,25 +10,9 @@ pub(crate) struct Alias(Vec<u32>);
 impl Alias {
     /// `chances` sum to 1. The slots are the least power of two that holds them, and at least two.
     pub fn new(chances: &[f64]) -> Self {
-        let slots = chances.len().next_power_of_two().max(2);
-        let full = (1 << 32) / slots as u64;
-        let entry = |kept: u64, alias: usize| (kept * slots as u64) as u32 ^ 1 << 31 | alias as u32;
         let mut weights = whole_weights(chances);
-        weights.resize(slots, 0);
-        let mut entries: Vec<u32> = (0..slots).map(|slot| entry(0, slot)).collect();
-        let (mut light, mut heavy): (Vec<_>, Vec<_>) = (0..slots).partition(|&slot| weights[slot] < full);
-        while let (Some(slot), Some(&donor)) = (light.pop(), heavy.last()) {
-            entries[slot] = entry(weights[slot], donor);
-            weights[donor] -= full - weights[slot];
-            if weights[donor] < full {
-                light.extend(heavy.pop());
-            }
-        }
-        Self(entries)
-    }
-
-    pub fn entries(&self) -> &[u32] {
-        &self.0
+        weights.resize(chances.len().next_power_of_two().max(2), 0);
+        Self(entries(weights, u32::BITS))
     }
 
     #[inline]
@@ -37,6 +21,23 @@ impl Alias {
         let entry = self.0[(word & low) as usize];
         std::hint::select_unpredictable(entry as i32 > (word | low) as i32, word, entry) & low
     }
+}
+
+/// For words of so many bits. The weights sum to the number of such words, and number a smaller power of two.
+pub(super) fn entries(mut weights: Vec<u64>, bits: u32) -> Vec<u32> {
+    let slots = weights.len();
+    let full = (1 << bits) / slots as u64;
+    let entry = |kept: u64, alias: usize| (kept * slots as u64) as u32 ^ 1 << (bits - 1) | alias as u32;
+    let mut entries: Vec<u32> = (0..slots).map(|slot| entry(0, slot)).collect();
+    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (0..slots).partition(|&slot| weights[slot] < full);
+    while let (Some(slot), Some(&donor)) = (light.pop(), heavy.last()) {
+        entries[slot] = entry(weights[slot], donor);
+        weights[donor] -= full - weights[slot];
+        if weights[donor] < full {
+            light.extend(heavy.pop());
+        }
+    }
+    entries
 }
 
 /// Weights that sum to 2³². The running total is what is rounded, so that errors do not add up.
@@ -52,11 +53,11 @@ fn whole_weights(chances: &[f64]) -> Vec<u64> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
     /// How many of all 2³² words draw each outcome, found by bisection within each slot.
-    fn words_for_each(alias: &Alias) -> Vec<u64> {
+    pub fn words_for_each(alias: &Alias) -> Vec<u64> {
         let slots = alias.0.len() as u32;
         let mut words = vec![0; slots as usize];
         for slot in 0..slots {

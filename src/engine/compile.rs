@@ -25,9 +25,8 @@ impl Untabled {
     pub fn describe(self, rules: &dyn Rules) -> String {
         match self {
             Self::Party => {
-                let spans =
-                    rules.roster().iter().map(|fighter| fighter.beaten_at.0 - fighter.starting_wounds.0);
-                let digits = spans.map(|span| f64::from(span).log10()).sum::<f64>().floor();
+                let digits =
+                    rules.roster().iter().map(|fighter| (fighter.span() as f64).log10()).sum::<f64>().floor();
                 let fighters = rules.roster().len();
                 format!(
                     "only one against one is solved, and the wounds of these {fighters} make about 10^{digits} states"

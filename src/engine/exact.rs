@@ -31,10 +31,7 @@ pub(crate) fn play(graph: &Graph, strategies: Strategies, watcher: &mut Watcher)
         strategies,
         blocks: vec![Vec::new(); graph.nodes.len()],
         waiting: vec![0; graph.nodes.len().div_ceil(64)],
-        wins_by_wounds: graph
-            .fighters
-            .each_ref()
-            .map(|fighter| vec![0.0; (fighter.beaten_at.0 - fighter.starting_wounds.0) as usize]),
+        wins_by_wounds: graph.fighters.each_ref().map(|fighter| vec![0.0; fighter.span()]),
         hits: [0, 1].map(|_| vec![0.0; graph.harms.len()]),
         tally: Tally { fights: 1.0, ..Tally::default() },
         spare: Vec::new(),

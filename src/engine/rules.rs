@@ -100,6 +100,15 @@ impl Combatant {
         self.bands[band as usize].0 as usize..end.0 as usize
     }
 
+    /// The further wounds that beat this fighter, from the start.
+    pub fn span(&self) -> usize {
+        self.since_start(self.beaten_at)
+    }
+
+    pub fn since_start(&self, wounds: Wounds) -> usize {
+        (wounds.0 - self.starting_wounds.0) as usize
+    }
+
     pub fn is_dead(&self, wounds: Wounds) -> bool {
         self.dead_at.is_some_and(|dead_at| wounds >= dead_at)
     }

@@ -20,7 +20,7 @@ pub(super) fn kernel(name: &'static str) -> Option<Kernel> {
     runs.then_some(Kernel { name, play: |lanes, steps, fights| unsafe { play(lanes, steps, fights) } })
 }
 
-/// For each choice among eight halves, the places of their bytes.
+/// For each choice among eight lanes, the places of their bytes.
 static ORDERS: [u128; 256] = {
     let (mut orders, mut chosen) = ([0; 256], 1_usize);
     while chosen < 256 {
@@ -36,52 +36,43 @@ struct Register(__m256i);
 
 // SAFETY: every intrinsic here needs AVX2. The type is private, and only `play` above uses it.
 impl Vector for Register {
-    const WORDS: usize = 8;
+    const LANES: usize = 16;
     type Mask = __m256i;
 
-    moves!(load_words, store_words: [u32; 8], load, store: [u16; 16]);
+    moves!();
     intrinsics! {
         and: _mm256_and_si256,
         or: _mm256_or_si256,
         xor: _mm256_xor_si256,
-        add_words: _mm256_add_epi32,
         add: _mm256_add_epi16,
         subtract: _mm256_subs_epu16,
+        least: _mm256_min_epi16,
+        times: _mm256_mullo_epi16,
         scale: _mm256_mulhi_epu16,
     }
 
     #[inline(always)]
-    fn splat_word(word: u32) -> Self {
-        Self(unsafe { _mm256_set1_epi32(word as i32) })
+    fn splat(number: u32) -> Self {
+        Self(unsafe { _mm256_set1_epi16(number as i16) })
     }
 
     #[inline(always)]
-    fn shift_words_up(self, bits: u32) -> Self {
-        Self(unsafe { _mm256_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    fn shift_down(self, bits: u32) -> Self {
+        Self(unsafe { _mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
     }
 
     #[inline(always)]
-    fn shift_words_down(self, bits: u32) -> Self {
-        Self(unsafe { _mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) })
-    }
-
-    #[inline(always)]
-    fn replace_words_over(self, other: Self, yes: Self) -> Self {
-        Self::select(unsafe { _mm256_cmpgt_epi32(self.0, other.0) }, yes, self)
-    }
-
-    #[inline(always)]
-    fn store_chosen(self, chosen: Self::Mask, halves: &mut [u16]) -> usize {
+    fn store_chosen(self, chosen: Self::Mask, numbers: &mut [u16]) -> usize {
         let chosen = unsafe { _mm256_movemask_epi8(_mm256_packs_epi16(chosen, _mm256_setzero_si256())) };
         let (low, high) = (chosen as u8, (chosen >> 16) as u8);
-        let halves = halves[..16].as_mut_ptr();
-        // SAFETY: an order is sixteen bytes. Each store is of eight halves, and starts no later than the ninth.
+        let numbers = numbers[..16].as_mut_ptr();
+        // SAFETY: an order is sixteen bytes. Each store is of eight numbers, and starts no later than the ninth.
         unsafe {
             let order = |chosen: u8| (&raw const ORDERS[usize::from(chosen)]).cast();
             let kept = _mm256_shuffle_epi8(self.0, _mm256_loadu2_m128i(order(high), order(low)));
-            _mm_storeu_si128(halves.cast(), _mm256_castsi256_si128(kept));
+            _mm_storeu_si128(numbers.cast(), _mm256_castsi256_si128(kept));
             _mm_storeu_si128(
-                halves.add(low.count_ones() as usize).cast(),
+                numbers.add(low.count_ones() as usize).cast(),
                 _mm256_extracti128_si256::<1>(kept),
             );
         }
@@ -99,8 +90,13 @@ impl Vector for Register {
     }
 
     #[inline(always)]
-    fn count(mask: Self::Mask) -> usize {
-        unsafe { _mm256_movemask_epi8(mask) }.count_ones() as usize / 2
+    fn bits(mask: Self::Mask) -> u32 {
+        unsafe {
+            _mm_movemask_epi8(_mm_packs_epi16(
+                _mm256_castsi256_si128(mask),
+                _mm256_extracti128_si256::<1>(mask),
+            )) as u32
+        }
     }
 
     #[inline(always)]
@@ -115,7 +111,7 @@ impl Vector for Register {
 
     #[inline(always)]
     fn follow(routes: &Routes, rows: &mut [u16], columns: &[u16]) {
-        let Some([starts, lines]) = routes.small() else { return routes.follow(rows, columns) };
+        let Some([starts, lines]) = &routes.small else { return routes.follow(rows, columns) };
         let (starts, lines) = (Bytes::new(starts), Bytes::new(lines));
         for (rows, columns) in rows.as_chunks_mut::<32>().0.iter_mut().zip(columns.as_chunks::<32>().0) {
             unsafe {
@@ -129,23 +125,22 @@ impl Vector for Register {
 
 /// In the order that unpacking undoes.
 #[inline(always)]
-fn narrow(halves: &[u16; 32]) -> __m256i {
+fn narrow(numbers: &[u16; 32]) -> __m256i {
     // SAFETY: as above.
-    unsafe { _mm256_packus_epi16(Register::load(halves).0, Register::load(&halves[16..]).0) }
+    unsafe { _mm256_packus_epi16(Register::load(numbers).0, Register::load(&numbers[16..]).0) }
 }
 
 /// A small table in rows of sixteen, each as its difference from the row before.
 struct Bytes([__m256i; 8]);
 
-// SAFETY: as above.
+// SAFETY: as above, and each load is of one whole row.
 impl Bytes {
     #[inline(always)]
     fn new(table: &Small) -> Self {
         unsafe {
             let (mut rows, mut before) = ([_mm256_setzero_si256(); 8], _mm256_setzero_si256());
-            for (difference, halves) in rows.iter_mut().zip(table.as_chunks::<16>().0) {
-                let halves = Register::load(halves).0;
-                let row = _mm256_permute4x64_epi64::<0b1000_1000>(_mm256_packus_epi16(halves, halves));
+            for (difference, bytes) in rows.iter_mut().zip(table.bytes.as_chunks::<16>().0) {
+                let row = _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes.as_ptr().cast()));
                 *difference = _mm256_xor_si256(row, std::mem::replace(&mut before, row));
             }
             Self(rows)

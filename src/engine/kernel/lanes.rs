@@ -6,172 +6,194 @@
 //!
 //! A sweep is several short loops, not one long one, so that the processor has many look-ups under way at once.
 
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 
 use super::{
-    counts::Counts,
-    steps::{HIT, IDLE, NEW_ROUND, Steps},
+    counts::{Counts, SWEEPS},
+    generators::Generators,
+    steps::{HIT, IDLE, MISS, MOST_WOUNDS, NEW_ROUND, Steps},
     vector::Vector,
 };
 use crate::engine::batches::Random;
 
-const LANES: usize = 256;
-/// The lanes share this many generators, which is as many as the widest kernel keeps in registers.
-const GENERATORS: usize = 16;
+pub(super) const LANES: usize = 256;
 
-pub(super) type Halves = [u16; LANES];
-/// A word for each even lane, and one for each odd lane.
-type Words = [[u32; LANES / 2]; 2];
+type Numbers = [u16; LANES];
 
 #[repr(C, align(64))]
 pub(super) struct Lanes {
-    /// The four words of each xoshiro128++.
-    generators: [[u32; GENERATORS]; 4],
-    lots: Words,
-    /// Where each lot falls in the alias tables.
-    slots: Words,
+    generators: Generators,
+    /// The high bits settle this sweep's outcome, and the low bits pick the next sweep's slot.
+    lots: Numbers,
+    /// The place in the alias tables at which each lane looks: its low half, and in long tables its high half.
+    slots: [Numbers; 2],
+    outcomes: Numbers,
     /// Each lane's step. While it is being taken, its row.
-    steps: Halves,
+    steps: Numbers,
     /// Each side's, since the start.
-    wounds: [Halves; 2],
+    wounds: [Numbers; 2],
     /// Those completed.
-    rounds: Halves,
-    /// The side attacked and the code, from each lane's last outcome.
-    blows: Halves,
+    rounds: Numbers,
     /// The target's wounds, as a place along a line.
-    columns: Halves,
-    /// Both sides' wounds and the rounds, of the fights that ended in this sweep.
-    ended: [Halves; 3],
+    columns: Numbers,
     pub counts: Counts,
+    /// For the rare outcomes, which are drawn in the order of their lanes.
+    random: Random,
 }
 
 impl Lanes {
     pub fn new(steps: &Steps, random: &mut Random) -> Self {
+        let table = usize::from(steps.start) >> steps.table_shift << steps.outcome_bits;
+        let slots = [(); LANES].map(|()| table | random.next_u32() as usize % (1 << steps.outcome_bits));
         Self {
-            generators: [(); 4].map(|()| [(); GENERATORS].map(|()| random.next_u32())),
-            lots: [[0; _]; 2],
-            slots: [[0; _]; 2],
+            generators: Generators::new(random),
+            lots: [0; _],
+            slots: [0, 16].map(|bits| slots.map(|slot| (slot >> bits) as u16)),
+            outcomes: [0; _],
             steps: [steps.start; LANES],
             wounds: [[0; _]; 2],
             rounds: [0; _],
-            blows: [0; _],
             columns: [0; _],
-            ended: [[0; _]; 3],
-            counts: Counts::new(),
+            counts: Counts::new(steps),
+            random: Random::from_rng(random),
+        }
+    }
+
+    /// `steps` are those that the lanes were made for.
+    #[inline(always)]
+    pub fn play<V: Vector>(&mut self, steps: &Steps, fights: u64) {
+        match steps.is_long() {
+            true => self.sweep::<V, true>(steps, fights),
+            false => self.sweep::<V, false>(steps, fights),
         }
     }
 
     #[inline(always)]
-    pub fn play<V: Vector>(&mut self, steps: &Steps, fights: u64) {
+    fn sweep<V: Vector, const LONG: bool>(&mut self, steps: &Steps, fights: u64) {
         let mut unbegun = self.begin(steps, fights, LANES);
         let mut unfinished = fights;
         while unfinished > 0 {
-            self.draw_lots::<V>(steps);
-            self.strike::<V>(steps);
-            V::follow(&steps.routes, &mut self.steps, &self.columns);
-            let ended = self.move_on::<V>(steps);
-            self.counts.add_blows::<V>(steps, &mut self.blows);
-            self.counts.add_ended::<V>(steps, &mut self.ended, ended);
-            unbegun = self.begin(steps, unbegun, ended);
+            let (mut hits, mut ended, mut attacks) = (0, 0, [V::splat(0); 2]);
+            for _ in 0..SWEEPS {
+                self.generators.fill(&mut self.lots);
+                self.draw::<V, LONG>(steps);
+                hits = self.strike(steps, hits, &mut attacks);
+                V::follow(&steps.routes, &mut self.steps, &self.columns);
+                let before = ended;
+                ended = self.move_on::<V, LONG>(steps, ended);
+                unbegun = self.begin(steps, unbegun, ended - before);
+            }
+            let [all, on_second] = [attacks[0].total(), attacks[1].total()];
+            self.counts.attacks[0] += all - on_second;
+            self.counts.attacks[1] += on_second;
+            self.counts.add_hits(hits);
+            self.counts.add_ended::<V>(steps, ended);
             unfinished -= ended as u64;
         }
     }
 
     /// Lets `fresh` lanes begin a fight, or idles those that there is none for. Returns how many are left to begin.
+    #[inline(always)]
     fn begin(&mut self, steps: &Steps, unbegun: u64, fresh: usize) -> u64 {
-        unbegun.checked_sub(fresh as u64).unwrap_or_else(|| {
-            let Self { wounds: [first, second], rounds, .. } = self;
-            let lanes = self.steps.iter_mut().enumerate();
-            let fresh = lanes.filter(|(lane, step)| {
-                **step == steps.start && first[*lane] | second[*lane] | rounds[*lane] == 0
-            });
-            fresh.skip(unbegun as usize).for_each(|(_, step)| *step = IDLE);
-            0
-        })
+        if unbegun < fresh as u64 {
+            self.idle_after(steps, unbegun as usize);
+        }
+        unbegun.saturating_sub(fresh as u64)
     }
 
-    /// Draws a word for each lane, and finds its slot in the alias tables.
-    #[inline(always)]
-    fn draw_lots<V: Vector>(&mut self, steps: &Steps) {
-        let outcome_mask = V::splat_word((1 << steps.outcome_bits) - 1);
-        let within = V::splat_word(steps.tables.len() as u32 - 1);
-        for group in 0..LANES / V::HALVES {
-            let word = group * V::WORDS;
-            let pairs = V::load(&self.steps[2 * word..]);
-            for parity in 0..2 {
-                let step = if parity == 0 { pairs.shift_words_up(16) } else { pairs };
-                let table = step.shift_words_down(16 + steps.table_shift).shift_words_up(steps.outcome_bits);
-                let lot = self.next_words::<V>(word % GENERATORS);
-                table.or(lot.and(outcome_mask)).and(within).store_words(&mut self.slots[parity][word..]);
-                lot.store_words(&mut self.lots[parity][word..]);
+    #[cold]
+    fn idle_after(&mut self, steps: &Steps, mut unbegun: usize) {
+        for lane in 0..LANES {
+            let untouched = self.wounds[0][lane] | self.wounds[1][lane] | self.rounds[lane] == 0;
+            if untouched && self.steps[lane] == steps.start {
+                if unbegun == 0 {
+                    (self.steps[lane], self.slots[0][lane], self.slots[1][lane]) = (IDLE, 0, 0);
+                }
+                unbegun = unbegun.saturating_sub(1);
             }
         }
     }
 
-    /// From the generators that start at this one.
+    /// Draws each lane's outcome, as `Alias::draw` does.
     #[inline(always)]
-    fn next_words<V: Vector>(&mut self, nth: usize) -> V {
-        let [first, second, third, fourth] = &mut self.generators;
-        let (a, b) = (V::load_words(&first[nth..]), V::load_words(&second[nth..]));
-        let (c, d) = (V::load_words(&third[nth..]), V::load_words(&fourth[nth..]));
-        let word = a.add_words(d).rotate_words_up(7).add_words(a);
-        let (c, d) = (c.xor(a), d.xor(b));
-        a.xor(d).store_words(&mut first[nth..]);
-        b.xor(c).store_words(&mut second[nth..]);
-        c.xor(b.shift_words_up(9)).store_words(&mut third[nth..]);
-        d.rotate_words_up(11).store_words(&mut fourth[nth..]);
-        word
+    fn draw<V: Vector, const LONG: bool>(&mut self, steps: &Steps) {
+        let (outcome_mask, again) = (V::splat((1 << steps.outcome_bits) - 1), V::splat(steps.again()));
+        let (tables, mut rare) = (&steps.tables[..], V::splat(0).equals(again));
+        for lane in (0..LANES).step_by(V::LANES) {
+            let (low, high) = (&self.slots[0][lane..][..V::LANES], &self.slots[1][lane..][..V::LANES]);
+            let entry = V::gather(|nth| {
+                let slot = usize::from(low[nth]) | if LONG { usize::from(high[nth]) << 16 } else { 0 };
+                // SAFETY: a slot is 0, or in the first step's table, or was masked by `move_on` to lie in the tables.
+                unsafe { *tables.get_unchecked(slot) }
+            });
+            let keeps_own = entry.exceeds(V::load(&self.lots[lane..]).or(outcome_mask));
+            let outcome = V::select(keeps_own, V::load(low), entry).and(outcome_mask);
+            outcome.store(&mut self.outcomes[lane..]);
+            rare = V::either(rare, outcome.equals(again));
+        }
+        if V::bits(rare) != 0 {
+            self.draw_rare::<V>(steps);
+        }
     }
 
-    /// The outcomes of the even lanes or of the odd ones, as `Alias::draw` finds them.
     #[inline(always)]
-    fn outcomes<V: Vector>(&self, steps: &Steps, parity: usize, word: usize) -> V {
-        let outcome_mask = V::splat_word((1 << steps.outcome_bits) - 1);
-        // SAFETY: `draw_lots` masked each slot with one less than the tables' length.
-        let entry = unsafe { V::gather(&steps.tables, &self.slots[parity][word..]) };
-        let lot = V::load_words(&self.lots[parity][word..]);
-        entry.replace_words_over(lot.or(outcome_mask), lot).and(outcome_mask)
+    fn draw_rare<V: Vector>(&mut self, steps: &Steps) {
+        for first in (0..LANES).step_by(128) {
+            let mut rare = 0;
+            for lane in (0..128).step_by(V::LANES) {
+                let again = V::load(&self.outcomes[first + lane..]).equals(V::splat(steps.again()));
+                rare |= u128::from(V::bits(again)) << lane;
+            }
+            while rare != 0 {
+                let lane = first + rare.trailing_zeros() as usize;
+                self.outcomes[lane] = steps.draw_rare(self.steps[lane], &mut self.random);
+                rare &= rare - 1;
+            }
+        }
     }
 
-    /// Draws each lane's outcome, deals its wounds, and finds its row and column.
+    /// Deals each lane's wounds, and finds its row and column. Returns how many hits are now on the tray.
+    /// `attacks` counts all of them, and those on the second side.
     #[inline(always)]
-    fn strike<V: Vector>(&mut self, steps: &Steps) {
-        let (code_mask, blow_mask) =
-            (V::splat((1 << steps.code_bits) - 1), V::splat((2 << steps.code_bits) - 1));
-        let row_mask = V::splat(u32::from(u16::MAX) >> steps.code_bits);
+    fn strike<V: Vector>(&mut self, steps: &Steps, mut hits: usize, attacks: &mut [V; 2]) -> usize {
+        let code_mask = V::splat((1 << steps.code_bits) - 1);
+        let blow_mask = V::splat(((2 << steps.code_bits) - 1) % MOST_WOUNDS as u32);
+        let one = V::splat(1);
         let scales = [V::splat(steps.scales[0]), V::splat(steps.scales[1])];
-        for group in 0..LANES / V::HALVES {
-            let (word, lane) = (group * V::WORDS, group * V::HALVES);
-            let outcome =
-                self.outcomes::<V>(steps, 0, word).or(self.outcomes::<V>(steps, 1, word).shift_words_up(16));
-            let blow = outcome.and(blow_mask);
-            blow.store(&mut self.blows[lane..]);
-
+        for lane in (0..LANES).step_by(V::LANES) {
+            let outcome = V::load(&self.outcomes[lane..]);
+            let (blow, code) = (outcome.and(blow_mask), outcome.and(code_mask));
             let on_second = blow.exceeds(code_mask);
+            hits += blow.store_chosen(code.exceeds(V::splat(MISS)), self.counts.blows.after(hits));
+            attacks[0] = attacks[0].add(code.least(one));
+            attacks[1] = attacks[1].add(V::select(on_second, one, V::splat(0)));
+
             let (first, second) = (V::load(&self.wounds[0][lane..]), V::load(&self.wounds[1][lane..]));
-            let wounds =
-                V::select(on_second, second, first).add(outcome.and(code_mask).subtract(V::splat(HIT)));
+            let wounds = V::select(on_second, second, first).add(code.subtract(V::splat(HIT)));
             V::select(on_second, first, wounds).store(&mut self.wounds[0][lane..]);
             V::select(on_second, wounds, second).store(&mut self.wounds[1][lane..]);
 
             wounds
-                .add(V::splat(1))
+                .add(one)
                 .scale(V::select(on_second, scales[1], scales[0]))
                 .store(&mut self.columns[lane..]);
-            let row = outcome.shift_words_down(steps.code_bits).and(row_mask);
+            let row = outcome.shift_down(steps.code_bits);
             V::load(&self.steps[lane..]).or(row).store(&mut self.steps[lane..]);
         }
+        hits
     }
 
-    /// Takes each lane to its next step, or to a fresh fight. Returns how many fights ended.
+    /// Takes each lane to its next step, or to a fresh fight. Returns how many ended fights are now on the trays.
     #[inline(always)]
-    fn move_on<V: Vector>(&mut self, steps: &Steps) -> usize {
+    fn move_on<V: Vector, const LONG: bool>(&mut self, steps: &Steps, mut count: usize) -> usize {
         let (zero, start, last_round) =
             (V::splat(0), V::splat(steps.start.into()), V::splat(steps.round_limit - 1));
         let most = [V::splat(steps.spans[0] - 1), V::splat(steps.spans[1] - 1)];
-        let mut count = 0;
-        for group in 0..LANES / V::HALVES {
-            let lane = group * V::HALVES;
+        let table_mask =
+            V::splat(((steps.tables.len() as u32 >> steps.outcome_bits) - 1) << steps.table_shift);
+        let table_scale = V::splat(1 << (steps.outcome_bits - steps.table_shift));
+        let outcome_mask = V::splat((1 << steps.outcome_bits) - 1);
+        for lane in (0..LANES).step_by(V::LANES) {
             let (first, second) = (V::load(&self.wounds[0][lane..]), V::load(&self.wounds[1][lane..]));
             let beaten = V::either(first.exceeds(most[0]), second.exceeds(most[1]));
             // A beaten fighter's column lies past the end of the line, so what was found there means nothing.
@@ -179,34 +201,21 @@ impl Lanes {
             let new_round = step.and(V::splat(NEW_ROUND.into()));
             let rounds = V::load(&self.rounds[lane..]).add(new_round);
             let ended = V::either(beaten, rounds.exceeds(last_round));
-            first.store_chosen(ended, &mut self.ended[0][count..]);
-            second.store_chosen(ended, &mut self.ended[1][count..]);
-            count += rounds.store_chosen(ended, &mut self.ended[2][count..]);
-            V::select(ended, start, step.xor(new_round)).store(&mut self.steps[lane..]);
+            first.store_few(ended, self.counts.ended[0].after(count));
+            second.store_few(ended, self.counts.ended[1].after(count));
+            count += rounds.store_few(ended, self.counts.ended[2].after(count));
+            let step = V::select(ended, start, step.xor(new_round));
+            step.store(&mut self.steps[lane..]);
             V::select(ended, zero, first).store(&mut self.wounds[0][lane..]);
             V::select(ended, zero, second).store(&mut self.wounds[1][lane..]);
             V::select(ended, zero, rounds).store(&mut self.rounds[lane..]);
+
+            let (table, within) = (step.and(table_mask), V::load(&self.lots[lane..]).and(outcome_mask));
+            table.times(table_scale).or(within).store(&mut self.slots[0][lane..]);
+            if LONG {
+                table.scale(table_scale).store(&mut self.slots[1][lane..]);
+            }
         }
         count
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::SeedableRng;
-    use rand_xoshiro::Xoshiro128PlusPlus;
-
-    use super::*;
-    use crate::engine::{batches, toy::Toy};
-
-    #[test]
-    fn each_generator_draws_what_rand_xoshiro_would() {
-        let steps = Steps::new(&Toy::even().graph()).unwrap();
-        let mut lanes = Lanes::new(&steps, &mut batches::stream(1, 0));
-        let seed = lanes.generators.map(|words| words[5].to_le_bytes());
-        let mut reference = Xoshiro128PlusPlus::from_seed(seed.as_flattened().try_into().unwrap());
-        for _ in 0..100 {
-            assert_eq!(lanes.next_words::<[u32; 4]>(4)[1], reference.next_u32());
-        }
     }
 }

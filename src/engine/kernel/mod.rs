@@ -6,7 +6,9 @@ mod avx2;
 mod avx512;
 mod counts;
 mod drafts;
+mod generators;
 mod lanes;
+mod outcomes;
 mod routes;
 mod steps;
 mod vector;
@@ -50,7 +52,7 @@ impl Kernel {
     #[cfg(test)]
     pub fn testable() -> Vec<Self> {
         let mut kernels = Self::available();
-        kernels.push(Self { name: "arrays as wide as AVX-512", play: Lanes::play::<[u32; 16]> });
+        kernels.push(Self { name: "arrays as wide as AVX-512", play: Lanes::play::<[u16; 32]> });
         #[cfg(target_arch = "x86_64")]
         kernels.extend(avx512::without_vbmi2("AVX-512 without VBMI2"));
         kernels
@@ -122,25 +124,48 @@ impl Sampler for Player<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{batches::stream, tests::trials, toy::Toy};
+    use crate::engine::{
+        batches::stream,
+        tests::{assert_agrees, exact, simulate, trials},
+        toy::{Sheet, Toy},
+    };
 
     #[test]
     fn every_kernel_gives_the_same_counts_of_exactly_the_fights_asked_for() {
-        let mut small = Vec::new();
-        for (seed, count) in (0..).zip([1, 31, 33, 8192, 8200, 20_011].repeat(8)) {
-            let steps = Steps::new(&Toy::random([1, 1], &mut stream(seed, 3)).graph()).unwrap();
-            let sample = |kernel: Kernel| kernel.sample(&steps, trials(seed, count)).unwrap();
+        let heavy = |side| Sheet {
+            damage: "1d250",
+            luck: 3,
+            levels: Vec::from_iter((0..9).map(|nth| 60 * nth)),
+            ..Sheet::plain(side)
+        };
+        let toys = (0..48).map(|seed| Toy::random([1, 1], &mut stream(seed, 3)));
+        let toys = toys.chain([Toy::new([0, 1].map(heavy), 20)]);
+        let mut kinds = std::collections::BTreeSet::new();
+        for (toy, count) in toys.zip([20_011, 1, 31, 33, 8192, 8200].repeat(9)) {
+            let steps = Steps::new(&toy.graph()).unwrap();
+            let sample = |kernel: Kernel| kernel.sample(&steps, trials(count, count)).unwrap();
             let plain = sample(Kernel::available()[0]);
             assert_eq!(plain.tally.fights, count);
             for kernel in Kernel::testable() {
                 assert_eq!(sample(kernel), plain, "{}", kernel.name);
             }
-            small.push(steps.routes.small().is_some());
+            if steps.is_long() {
+                assert_agrees(&plain, &exact(&toy), &toy);
+            }
+            kinds.insert((steps.routes.small.is_some(), steps.is_long()));
         }
-        assert!(
-            small.contains(&true) && small.contains(&false),
-            "routes in registers and in memory are both tried"
-        );
+        assert!(kinds.len() >= 3, "routes in registers and in memory are tried, and long tables: {kinds:?}");
+    }
+
+    #[test]
+    fn blows_too_rare_for_sixteen_bits_come_as_often_as_they_should() {
+        let sheet = |side| Sheet { damage: "17d2-16", levels: vec![0, 200], ..Sheet::plain(side) };
+        let toy = Toy::new([0, 1].map(sheet), 100);
+        let sides = simulate(&toy, trials(1, 100_000)).tally.sides;
+        let hits = || sides.iter().flat_map(|side| side.hits_by_wounds.iter());
+        let due = hits().map(|(_, count)| count).sum::<u64>() as f64 / 2_f64.powi(16);
+        let found: u64 = hits().filter(|(wounds, _)| [1, 18].contains(wounds)).map(|(_, count)| count).sum();
+        assert!(due > 50.0 && (found as f64 - due).abs() < 4.0 * due.sqrt(), "{found}, not {due}");
     }
 
     #[test]

@@ -1,14 +1,30 @@
 //! Where each outcome leads: a row says where a line starts, and a column of that line holds the next step.
 
-/// Both lengths are powers of two.
+/// Both lengths are powers of two, and both first entries are zero.
 pub(super) struct Routes {
     starts: Vec<u16>,
     lines: Vec<u16>,
+    /// The same two, if both are small.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub small: Option<[Small; 2]>,
 }
 
-/// Tables as small as this fit in registers, and their entries in bytes.
-pub(super) type Small = [u16; SMALL];
 const SMALL: usize = 128;
+
+/// A table that fits in registers, and whose entries fit in bytes.
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+#[repr(C, align(64))]
+pub(super) struct Small {
+    pub numbers: [u16; SMALL],
+    pub bytes: [u8; SMALL],
+}
+
+impl Small {
+    fn new(entries: &[u16]) -> Option<Self> {
+        let numbers: [u16; SMALL] = entries.try_into().ok()?;
+        Some(Self { numbers, bytes: numbers.map(|entry| entry as u8) })
+    }
+}
 
 impl Routes {
     /// None if 16 bits cannot tell the rows apart, or the columns.
@@ -16,14 +32,8 @@ impl Routes {
         for entries in [&mut starts, &mut lines] {
             entries.resize(entries.len().next_power_of_two().max(SMALL), 0);
         }
-        (starts.len().max(lines.len()) <= 1 << u16::BITS).then_some(Self { starts, lines })
-    }
-
-    /// The starts and the lines, if both are small.
-    #[cfg(any(target_arch = "x86_64", test))]
-    #[inline(always)]
-    pub fn small(&self) -> Option<[&Small; 2]> {
-        Some([self.starts[..].try_into().ok()?, self.lines[..].try_into().ok()?])
+        let small = Small::new(&starts).zip(Small::new(&lines)).map(Into::into);
+        (starts.len().max(lines.len()) <= 1 << u16::BITS).then_some(Self { starts, lines, small })
     }
 
     /// Replaces each row with the step in its column. A column past the end of its line may give anything.

@@ -9,16 +9,17 @@ use std::iter::repeat_n;
 
 use super::{
     drafts::{Drafts, Table},
+    outcomes::Outcomes,
     routes::Routes,
 };
 use crate::engine::{
-    alias::Alias,
     answers::Blow,
+    batches::Random,
     graph::{Graph, NodeId},
     rules::{Combatant, Wounds},
 };
 
-/// Code 0 is no attack. A hit is `HIT` plus its wounds.
+/// Code 0 is no attack, with the first side as its target; with the second, it calls for a rare outcome. A hit is `HIT` plus its wounds.
 pub(super) const MISS: u32 = 1;
 pub(super) const HIT: u32 = 2;
 
@@ -33,12 +34,15 @@ pub(super) const MOST_ROUNDS: usize = 2048;
 
 /// Blows too heavy for the codes count as the heaviest that fits. Fewer than this share of hits are such.
 const CUT_OFF: f64 = 1.0 / (1 << 26) as f64;
-/// For the alias tables: 16 MB.
+/// For the alias tables.
 const MOST_ENTRIES: usize = 1 << 22;
 
 pub(crate) struct Steps {
-    /// The length is a power of two.
-    pub(super) tables: Vec<u32>,
+    /// The common table of each group of steps, end to end. The length is a power of two.
+    pub(super) tables: Vec<u16>,
+    outcomes: Vec<Outcomes>,
+    /// For each group, a place in `outcomes`.
+    outcomes_of: Vec<usize>,
     pub(super) routes: Routes,
     pub(super) code_bits: u32,
     pub(super) outcome_bits: u32,
@@ -65,16 +69,18 @@ impl Steps {
         let code_bits = (2..MOST_WOUNDS.ilog2()).find(fits)?;
         let row_bits = 1 + bits_for(drafts.iter().flat_map(|draft| &draft.rows).map(Vec::len).max()?);
         let outcome_bits = row_bits + code_bits;
-        let spans = graph.fighters.each_ref().map(|fighter| since_start(fighter, fighter.beaten_at.0));
+        let spans = graph.fighters.each_ref().map(Combatant::span);
 
-        // Steps with one alias table lie in groups, each with a copy of it. This size at most doubles either count.
-        let group_bits = (drafts.len() / tables.len()).ilog2();
+        // Steps with one alias table lie in groups, each with a copy of it. This size at most doubles either count,
+        // and the cap lets one multiplication turn a step into the place of its table.
+        let group_bits = (drafts.len() / tables.len()).ilog2().min(code_bits);
         let mut sharing = vec![Vec::new(); tables.len()];
         drafts.iter().enumerate().for_each(|(nth, draft)| sharing[draft.table].push(nth));
         let groups = Vec::from_iter(sharing.iter().flat_map(|drafts| drafts.chunks(1 << group_bits)));
         let table_shift = group_bits + row_bits;
         let too_large = spans[0].max(spans[1]) + (1 << code_bits) > MOST_WOUNDS
             || graph.round_limit as usize >= MOST_ROUNDS
+            || outcome_bits >= u16::BITS
             || groups.len() << outcome_bits > MOST_ENTRIES
             || groups.len() << table_shift > 1 << u16::BITS;
         if too_large {
@@ -87,12 +93,14 @@ impl Steps {
             }
         }
         let grains = graph.fighters.each_ref().map(grain);
-        let packed = Vec::from_iter(tables.iter().map(|table| pack(graph, table, code_bits, outcome_bits)));
-        let mut tables =
-            Vec::from_iter(groups.iter().flat_map(|group| &packed[drafts[group[0]].table]).copied());
+        let outcomes = Vec::from_iter(tables.iter().map(|table| pack(graph, table, code_bits, outcome_bits)));
+        let outcomes_of = Vec::from_iter(groups.iter().map(|group| drafts[group[0]].table));
+        let mut tables = Vec::from_iter(outcomes_of.iter().flat_map(|&nth| &outcomes[nth].common).copied());
         tables.resize(tables.len().next_power_of_two(), 0);
         Some(Self {
             tables,
+            outcomes,
+            outcomes_of,
             routes: routes(graph, &drafted, &steps, grains)?,
             code_bits,
             outcome_bits,
@@ -100,13 +108,29 @@ impl Steps {
             scales: grains.map(|grain| u32::from(u16::MAX) / grain as u32),
             spans: spans.map(|span| span as u32),
             survivable: graph.fighters.each_ref().map(|fighter| {
-                let deadly = fighter.dead_at.map_or(MOST_WOUNDS, |wounds| since_start(fighter, wounds.0));
+                let deadly = fighter.dead_at.map_or(MOST_WOUNDS, |wounds| fighter.since_start(wounds));
                 deadly.min(MOST_WOUNDS) as u32 - 1
             }),
             start: steps[drafted.opening()],
             round_limit: graph.round_limit,
             starting_wounds: graph.fighters.each_ref().map(|fighter| fighter.starting_wounds),
         })
+    }
+
+    /// Whether a place in the tables takes more than 16 bits.
+    pub(super) fn is_long(&self) -> bool {
+        self.tables.len() > 1 << u16::BITS
+    }
+
+    /// The outcome that stands for a rare one.
+    #[inline(always)]
+    pub(super) fn again(&self) -> u32 {
+        1 << self.code_bits
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_rare(&self, step: u16, random: &mut Random) -> u16 {
+        self.outcomes[self.outcomes_of[usize::from(step) >> self.table_shift]].draw_rare(random)
     }
 }
 
@@ -137,7 +161,7 @@ fn routes(graph: &Graph, drafted: &Drafts, steps: &[u16], grains: [usize; 2]) ->
     Routes::new(rows, columns)
 }
 
-fn pack(graph: &Graph, table: &Table, code_bits: u32, outcome_bits: u32) -> Vec<u32> {
+fn pack(graph: &Graph, table: &Table, code_bits: u32, outcome_bits: u32) -> Outcomes {
     let mut chances = vec![0.0; 1 << outcome_bits];
     for &(row, blow, chance) in table {
         let (codes, chance) = (&mut chances[row << code_bits..][..1 << code_bits], f64::from_bits(chance));
@@ -151,17 +175,13 @@ fn pack(graph: &Graph, table: &Table, code_bits: u32, outcome_bits: u32) -> Vec<
             }
         }
     }
-    Alias::new(&chances).entries().to_vec()
-}
-
-fn since_start(fighter: &Combatant, wounds: u32) -> usize {
-    (wounds - fighter.starting_wounds.0) as usize
+    Outcomes::new(&chances, 1 << code_bits)
 }
 
 /// The most wounds that one column can stand for. No band may start inside one, and up to 64 the scale is fine enough.
 fn grain(fighter: &Combatant) -> usize {
     let bounds =
-        || fighter.bands.iter().chain([&fighter.beaten_at]).map(|wounds| since_start(fighter, wounds.0));
+        || fighter.bands.iter().chain([&fighter.beaten_at]).map(|&wounds| fighter.since_start(wounds));
     (1..=64).rfind(|grain| bounds().all(|bound| bound % grain == 0)).unwrap_or(1)
 }
 

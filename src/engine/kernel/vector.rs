@@ -1,203 +1,139 @@
 //! The few operations that a kernel needs, and their plainly right version.
 
-use std::{array::from_fn, hint::select_unpredictable};
+use std::array::from_fn;
 
 use super::routes::Routes;
 
-/// Some 32-bit *words* side by side, each of which is also two 16-bit *halves*, the low one first. Arithmetic wraps.
+/// The most lanes that any vector has.
+const WIDEST: usize = 32;
+
+/// Some 16-bit numbers side by side. Arithmetic wraps.
 pub(super) trait Vector: Copy {
-    const WORDS: usize;
-    const HALVES: usize = 2 * Self::WORDS;
-    /// A yes or no for each half.
+    const LANES: usize;
+    /// A yes or no for each lane.
     type Mask: Copy;
+
+    fn splat(number: u32) -> Self;
+    fn load(numbers: &[u16]) -> Self;
+    fn store(self, numbers: &mut [u16]);
+    /// Stores the chosen lanes in order and counts them. It may overwrite `LANES` numbers in all.
+    fn store_chosen(self, chosen: Self::Mask, numbers: &mut [u16]) -> usize;
 
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
-
-    fn splat_word(word: u32) -> Self;
-    fn load_words(words: &[u32]) -> Self;
-    fn store_words(self, words: &mut [u32]);
-    fn add_words(self, other: Self) -> Self;
-    fn shift_words_up(self, bits: u32) -> Self;
-    fn shift_words_down(self, bits: u32) -> Self;
-
-    /// The word of `yes` where this word exceeds `other`'s, read as signed; and otherwise this word.
-    fn replace_words_over(self, other: Self, yes: Self) -> Self;
-
-    /// # Safety
-    /// Each of the first `WORDS` places lies within the table.
-    #[inline(always)]
-    unsafe fn gather(table: &[u32], places: &[u32]) -> Self {
-        // Plain loads are about as fast as the gather instructions at their best, and far faster on many processors.
-        let mut words = [0; 16];
-        for (word, &place) in words.iter_mut().zip(&places[..Self::WORDS]) {
-            // SAFETY: the caller keeps the places within the table.
-            *word = unsafe { *table.get_unchecked(place as usize) };
-        }
-        Self::load_words(&words)
-    }
-
-    fn load(halves: &[u16]) -> Self;
-    fn store(self, halves: &mut [u16]);
-    /// Stores the chosen halves in order and counts them. It may overwrite `HALVES` of them in all.
-    fn store_chosen(self, chosen: Self::Mask, halves: &mut [u16]) -> usize;
+    fn shift_down(self, bits: u32) -> Self;
     fn add(self, other: Self) -> Self;
     /// Stops at zero.
     fn subtract(self, other: Self) -> Self;
-    /// The high half of each product.
+    /// The low half of each product, and the high half.
+    fn times(self, other: Self) -> Self;
     fn scale(self, other: Self) -> Self;
-    /// Reads the halves as signed.
+
+    /// These two read the numbers as signed.
+    fn least(self, other: Self) -> Self;
     fn exceeds(self, other: Self) -> Self::Mask;
     fn equals(self, other: Self) -> Self::Mask;
-    fn count(mask: Self::Mask) -> usize;
+    /// A bit for each lane, from the lowest up.
+    fn bits(mask: Self::Mask) -> u32;
     fn either(one: Self::Mask, other: Self::Mask) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
-    /// As [`Routes::follow`], for a whole number of 32s.
+    /// As `store_chosen`, for when few lanes are usually chosen.
+    #[inline(always)]
+    fn store_few(self, chosen: Self::Mask, numbers: &mut [u16]) -> usize {
+        self.store_chosen(chosen, numbers)
+    }
+
+    /// Plain loads are about as fast as the gather instructions at their best, and far faster on many processors.
+    #[inline(always)]
+    fn gather(number: impl Fn(usize) -> u16) -> Self {
+        let mut numbers = [0; WIDEST];
+        for (lane, place) in numbers[..Self::LANES].iter_mut().enumerate() {
+            *place = number(lane);
+        }
+        Self::load(&numbers)
+    }
+
+    #[inline(always)]
+    fn total(self) -> u64 {
+        let mut numbers = [0; WIDEST];
+        self.store(&mut numbers);
+        numbers.into_iter().map(u64::from).sum()
+    }
+
+    /// As [`Routes::follow`], for a whole number of the widest vectors.
     #[inline(always)]
     fn follow(routes: &Routes, rows: &mut [u16], columns: &[u16]) {
         routes.follow(rows, columns);
     }
-
-    #[inline(always)]
-    fn splat(half: u32) -> Self {
-        Self::splat_word(half << 16 | half)
-    }
-
-    #[inline(always)]
-    fn rotate_words_up(self, bits: u32) -> Self {
-        self.shift_words_up(bits).or(self.shift_words_down(32 - bits))
-    }
 }
 
-/// Eight halves, which compilers keep in one SSE2 or NEON register.
-pub(super) type Portable = [u32; 4];
+/// Compilers keep this in one SSE2 or NEON register.
+pub(super) type Portable = [u16; 8];
 
-#[inline(always)]
-fn each_half<const N: usize>(
-    one: [u32; N],
-    other: [u32; N],
-    operation: impl Fn(u16, u16) -> u16,
-) -> [u32; N] {
-    let half = |word: usize, bits: u32| operation((one[word] >> bits) as u16, (other[word] >> bits) as u16);
-    from_fn(|word| u32::from(half(word, 0)) | u32::from(half(word, 16)) << 16)
+/// Implements operations that do the same in each lane of an array.
+macro_rules! lane_by_lane {
+    ($($name:ident: $operation:expr),* $(,)?) => {$(
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            let operation: fn(u16, u16) -> u16 = $operation;
+            from_fn(|lane| operation(self[lane], other[lane]))
+        }
+    )*};
 }
 
-impl<const N: usize> Vector for [u32; N] {
-    const WORDS: usize = N;
-    /// Every bit of a half is set for yes.
+impl<const N: usize> Vector for [u16; N] {
+    const LANES: usize = N;
+    /// Every bit of a lane is set for yes.
     type Mask = Self;
 
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        from_fn(|word| self[word] & other[word])
+    lane_by_lane! {
+        and: |one, other| one & other,
+        or: |one, other| one | other,
+        xor: |one, other| one ^ other,
+        add: u16::wrapping_add,
+        subtract: u16::saturating_sub,
+        times: u16::wrapping_mul,
+        scale: |one, other| ((u32::from(one) * u32::from(other)) >> 16) as u16,
+        least: |one, other| (one as i16).min(other as i16) as u16,
+        exceeds: |one, other| u16::from(one as i16 > other as i16).wrapping_neg(),
+        equals: |one, other| u16::from(one == other).wrapping_neg(),
     }
 
     #[inline(always)]
-    fn or(self, other: Self) -> Self {
-        from_fn(|word| self[word] | other[word])
+    fn splat(number: u32) -> Self {
+        [number as u16; N]
     }
 
     #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        from_fn(|word| self[word] ^ other[word])
+    fn load(numbers: &[u16]) -> Self {
+        numbers[..N].try_into().expect("the range has that length")
     }
 
     #[inline(always)]
-    fn splat_word(word: u32) -> Self {
-        [word; N]
+    fn store(self, numbers: &mut [u16]) {
+        numbers[..N].copy_from_slice(&self);
     }
 
     #[inline(always)]
-    fn load_words(words: &[u32]) -> Self {
-        from_fn(|word| words[word])
-    }
-
-    #[inline(always)]
-    fn store_words(self, words: &mut [u32]) {
-        words[..N].copy_from_slice(&self);
-    }
-
-    #[inline(always)]
-    fn add_words(self, other: Self) -> Self {
-        from_fn(|word| self[word].wrapping_add(other[word]))
-    }
-
-    #[inline(always)]
-    fn shift_words_up(self, bits: u32) -> Self {
-        from_fn(|word| self[word] << bits)
-    }
-
-    #[inline(always)]
-    fn shift_words_down(self, bits: u32) -> Self {
-        from_fn(|word| self[word] >> bits)
-    }
-
-    #[inline(always)]
-    fn rotate_words_up(self, bits: u32) -> Self {
-        // A compiler that sees a rotation gives up vectors for the scalar instruction, which is slower.
-        self.shift_words_up(bits).or(self.shift_words_down(std::hint::black_box(32 - bits)))
-    }
-
-    #[inline(always)]
-    fn replace_words_over(self, other: Self, yes: Self) -> Self {
-        from_fn(|word| select_unpredictable(self[word] as i32 > other[word] as i32, yes[word], self[word]))
-    }
-
-    #[inline(always)]
-    fn load(halves: &[u16]) -> Self {
-        from_fn(|word| u32::from(halves[2 * word]) | u32::from(halves[2 * word + 1]) << 16)
-    }
-
-    #[inline(always)]
-    fn store(self, halves: &mut [u16]) {
-        for (pair, word) in halves[..2 * N].as_chunks_mut().0.iter_mut().zip(self) {
-            *pair = [word as u16, (word >> 16) as u16];
-        }
-    }
-
-    #[inline(always)]
-    fn store_chosen(self, chosen: Self, halves: &mut [u16]) -> usize {
-        let (halves, mut count) = (&mut halves[..2 * N], 0);
-        for word in 0..N {
-            for bits in [0, 16] {
-                halves[count] = (self[word] >> bits) as u16;
-                count += (chosen[word] >> bits & 1) as usize;
-            }
+    fn store_chosen(self, chosen: Self, numbers: &mut [u16]) -> usize {
+        let (numbers, mut count) = (&mut numbers[..N], 0);
+        for lane in 0..N {
+            numbers[count] = self[lane];
+            count += usize::from(chosen[lane] & 1);
         }
         count
     }
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        each_half(self, other, u16::wrapping_add)
+    fn shift_down(self, bits: u32) -> Self {
+        from_fn(|lane| self[lane] >> bits)
     }
 
     #[inline(always)]
-    fn subtract(self, other: Self) -> Self {
-        each_half(self, other, u16::saturating_sub)
-    }
-
-    #[inline(always)]
-    fn scale(self, other: Self) -> Self {
-        each_half(self, other, |one, other| ((u32::from(one) * u32::from(other)) >> 16) as u16)
-    }
-
-    #[inline(always)]
-    fn exceeds(self, other: Self) -> Self {
-        each_half(self, other, |one, other| u16::from(one as i16 > other as i16).wrapping_neg())
-    }
-
-    #[inline(always)]
-    fn equals(self, other: Self) -> Self {
-        each_half(self, other, |one, other| u16::from(one == other).wrapping_neg())
-    }
-
-    #[inline(always)]
-    fn count(mask: Self) -> usize {
-        let both: u32 = mask.and(Self::splat(1)).iter().sum();
-        (both % (1 << 16) + (both >> 16)) as usize
+    fn bits(mask: Self) -> u32 {
+        mask.iter().rfold(0, |bits, &lane| bits << 1 | u32::from(lane & 1))
     }
 
     #[inline(always)]
@@ -223,22 +159,22 @@ macro_rules! intrinsics {
     )*};
 }
 
-/// Implements the loads and stores, for a newtype over a register.
+/// Implements the load and the store, for a newtype over a register.
 #[cfg(target_arch = "x86_64")]
 macro_rules! moves {
-    ($($load:ident, $store:ident: [$lane:ty; $count:expr]),*) => {$(
+    () => {
         #[inline(always)]
-        fn $load(lanes: &[$lane]) -> Self {
+        fn load(numbers: &[u16]) -> Self {
             // SAFETY: the slice has been checked to hold a whole register, for which any bits are valid.
-            Self(unsafe { std::ptr::read_unaligned(lanes[..$count].as_ptr().cast()) })
+            Self(unsafe { std::ptr::read_unaligned(numbers[..Self::LANES].as_ptr().cast()) })
         }
 
         #[inline(always)]
-        fn $store(self, lanes: &mut [$lane]) {
+        fn store(self, numbers: &mut [u16]) {
             // SAFETY: the slice has been checked to hold a whole register.
-            unsafe { std::ptr::write_unaligned(lanes[..$count].as_mut_ptr().cast(), self.0) }
+            unsafe { std::ptr::write_unaligned(numbers[..Self::LANES].as_mut_ptr().cast(), self.0) }
         }
-    )*};
+    };
 }
 
 #[cfg(target_arch = "x86_64")]
