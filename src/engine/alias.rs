@@ -29,7 +29,10 @@ pub(super) fn entries(mut weights: Vec<u64>, bits: u32) -> Vec<u32> {
     let full = (1 << bits) / slots as u64;
     let entry = |kept: u64, alias: usize| (kept * slots as u64) as u32 ^ 1 << (bits - 1) | alias as u32;
     let mut entries: Vec<u32> = (0..slots).map(|slot| entry(0, slot)).collect();
-    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (0..slots).partition(|&slot| weights[slot] < full);
+    let (mut light, mut heavy) = (Vec::with_capacity(slots), Vec::with_capacity(slots));
+    for (slot, &weight) in weights.iter().enumerate() {
+        if weight < full { light.push(slot) } else { heavy.push(slot) }
+    }
     while let (Some(slot), Some(&donor)) = (light.pop(), heavy.last()) {
         entries[slot] = entry(weights[slot], donor);
         weights[donor] -= full - weights[slot];
@@ -53,11 +56,11 @@ fn whole_weights(chances: &[f64]) -> Vec<u64> {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
 
     /// How many of all 2³² words draw each outcome, found by bisection within each slot.
-    pub fn words_for_each(alias: &Alias) -> Vec<u64> {
+    fn words_for_each(alias: &Alias) -> Vec<u64> {
         let slots = alias.0.len() as u32;
         let mut words = vec![0; slots as usize];
         for slot in 0..slots {

@@ -79,9 +79,11 @@ impl Lanes {
                 self.draw::<V, LONG>(steps);
                 hits = self.strike(steps, hits, &mut attacks);
                 V::follow(&steps.routes, &mut self.steps, &self.columns);
-                let before = ended;
-                ended = self.move_on::<V, LONG>(steps, ended);
-                unbegun = self.begin(steps, unbegun, ended - before);
+                let (before, start) = (ended, if unbegun > 0 { steps.start } else { IDLE });
+                ended = self.move_on::<V, LONG>(steps, start, ended);
+                if unbegun > 0 {
+                    unbegun = self.begin(steps, unbegun, ended - before);
+                }
             }
             let [all, on_second] = [attacks[0].total(), attacks[1].total()];
             self.counts.attacks[0] += all - on_second;
@@ -183,11 +185,11 @@ impl Lanes {
         hits
     }
 
-    /// Takes each lane to its next step, or to a fresh fight. Returns how many ended fights are now on the trays.
+    /// Takes each lane to its next step, or to `start` if its fight ended. Returns how many ended fights are now on the trays.
     #[inline(always)]
-    fn move_on<V: Vector, const LONG: bool>(&mut self, steps: &Steps, mut count: usize) -> usize {
+    fn move_on<V: Vector, const LONG: bool>(&mut self, steps: &Steps, start: u16, mut count: usize) -> usize {
         let (zero, start, last_round) =
-            (V::splat(0), V::splat(steps.start.into()), V::splat(steps.round_limit - 1));
+            (V::splat(0), V::splat(start.into()), V::splat(steps.round_limit - 1));
         let most = [V::splat(steps.spans[0] - 1), V::splat(steps.spans[1] - 1)];
         let table_mask =
             V::splat(((steps.tables.len() as u32 >> steps.outcome_bits) - 1) << steps.table_shift);

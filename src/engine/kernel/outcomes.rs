@@ -3,31 +3,32 @@
 //! A *common* table holds each chance rounded down to a whole number of 2⁻¹⁶. What that leaves over, about one part
 //! in a thousand, goes to one outcome, which stands for a second draw from a *rare* table of the remainders.
 
-use rand::Rng;
+use rand::RngExt;
 
-use crate::engine::{
-    alias::{self, Alias},
-    batches::Random,
-};
+use crate::engine::{alias, batches::Random};
 
 const LOTS: u64 = 1 << u16::BITS;
 
 /// The two tables of one step.
 pub(super) struct Outcomes {
-    /// As the entries of an [`Alias`], in 16 bits.
+    /// As the entries of an alias table, in 16 bits.
     pub common: Vec<u16>,
-    /// None if nothing is left over.
-    rare: Option<Alias>,
+    /// For each outcome, its remainder and all those before it. Drawing is slower than from an alias table, but it
+    /// is rare, and a short sample would feel the time to make one.
+    rare: Vec<f64>,
 }
 
 impl Outcomes {
     /// `chances` sum to 1, and number a power of two under 2¹⁶. `again` has none, and stands for the second draw.
     pub fn new(chances: &[f64], again: usize) -> Self {
-        let lots = Vec::from_iter(chances.iter().map(|chance| chance * LOTS as f64));
-        let mut weights = Vec::from_iter(lots.iter().map(|&lots| lots as u64));
+        let (mut weights, mut rare, mut left_over) = (vec![0; chances.len()], vec![0.0; chances.len()], 0.0);
+        for (nth, chance) in chances.iter().enumerate() {
+            let lots = chance * LOTS as f64;
+            weights[nth] = u64::from(lots as u32);
+            left_over += lots - f64::from(lots as u32);
+            rare[nth] = left_over;
+        }
         weights[again] = LOTS - weights.iter().sum::<u64>();
-        let rare =
-            (weights[again] > 0).then(|| Alias::new(&Vec::from_iter(lots.iter().map(|lots| lots.fract()))));
         Self {
             common: alias::entries(weights, u16::BITS).into_iter().map(|entry| entry as u16).collect(),
             rare,
@@ -36,10 +37,9 @@ impl Outcomes {
 
     #[inline(always)]
     pub fn draw_rare(&self, random: &mut Random) -> u16 {
-        self.rare
-            .as_ref()
-            .expect("a second draw has a chance only if some is left over")
-            .draw(random.next_u32()) as u16
+        // The lot is over zero and no more than the total, so it falls on an outcome that has a remainder.
+        let lot = (1.0 - random.random::<f64>()) * self.rare[self.rare.len() - 1];
+        self.rare.partition_point(|&up_to| up_to < lot) as u16
     }
 }
 
@@ -48,7 +48,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_two_draws_together_give_every_chance_to_36_bits() {
+    fn the_two_draws_together_give_every_chance() {
         let halving = Vec::from_iter((0..64).map(|power| if power == 0 { 0.0 } else { 0.5_f64.powi(power) }));
         let thirds = Vec::from_iter((0..16).map(|nth| if nth % 5 == 1 { 1.0 / 3.0 } else { 0.0 }));
         for chances in [&[0.0, 1.0][..], &[0.0, 0.1, 0.9 - 1e-9, 1e-9], &halving, &thirds] {
@@ -60,11 +60,10 @@ mod tests {
                 found[usize::from(outcome)] += 1.0 / LOTS as f64;
             }
             let again = std::mem::take(&mut found[0]);
-            assert_eq!(again > 0.0, rare.is_some());
-            for (found, words) in found.iter_mut().zip(rare.iter().flat_map(alias::tests::words_for_each)) {
-                *found += again * words as f64 / 2_f64.powi(32);
+            for nth in (1..chances.len()).filter(|_| again > 0.0) {
+                found[nth] += again * (rare[nth] - rare[nth - 1]) / rare[rare.len() - 1];
             }
-            assert!(found.iter().zip(chances).all(|(found, due)| (found - due).abs() < 2_f64.powi(-36)));
+            assert!(found.iter().zip(chances).all(|(found, due)| (found - due).abs() < 1e-15), "{found:?}");
         }
     }
 }

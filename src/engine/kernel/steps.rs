@@ -19,7 +19,7 @@ use crate::engine::{
     rules::{Combatant, Wounds},
 };
 
-/// Code 0 is no attack, with the first side as its target; with the second, it calls for a rare outcome. A hit is `HIT` plus its wounds.
+/// Code 0 is no attack, or with the second side as its target a call for a rare outcome. A hit is `HIT` plus its wounds.
 pub(super) const MISS: u32 = 1;
 pub(super) const HIT: u32 = 2;
 

@@ -40,7 +40,13 @@ impl Allowed {
 
     /// `add` adds one node's branches.
     pub fn of(graph: &Graph, mut add: impl FnMut(NodeId, &mut Vec<Branch>)) -> Self {
-        let (mut branches, mut starts) = (Vec::new(), vec![0]);
+        let forks = graph
+            .nodes
+            .iter()
+            .map(|node| if let Event::Fork(fork) = &node.event { fork.branches.len() } else { 0 });
+        let (mut branches, mut starts) =
+            (Vec::with_capacity(forks.sum()), Vec::with_capacity(graph.nodes.len() + 1));
+        starts.push(0);
         for id in 0..graph.nodes.len() as NodeId {
             add(id, &mut branches);
             starts.push(branches.len());

@@ -150,7 +150,7 @@ impl<'a> Induction<'a> {
                 }
             }
         }
-        if self.policy.as_ref().is_some_and(|policy| policy.bytes() > MOST_POLICY_BYTES) {
+        if self.policy.as_ref().is_some_and(|policy| policy.bytes > MOST_POLICY_BYTES) {
             return Err(too_large(format!("its policy takes over {} MB", MOST_POLICY_BYTES >> 20)));
         }
         Ok(change)

@@ -69,7 +69,8 @@ impl Layer {
             places.give_back(own, graph.size(node));
         }
         layer.room = places.room();
-        layer.tasks.reserve(order.len());
+        layer.tasks.reserve_exact(order.len());
+        layer.terms.reserve_exact(order.iter().map(|&node| allowed.at(node).len()).sum());
         for node in order {
             layer.add(graph, node, allowed.at(node), |id| placed[id as usize].expect("each was placed"));
         }

@@ -19,9 +19,15 @@ pub(crate) struct Plan<Offers = Vec<u8>, Shares = Vec<Share>> {
     pub(super) shares: Shares,
 }
 
-/// A plan in a policy, and where it is kept there.
+/// A plan in a policy.
 type Kept<'a> = Plan<&'a [u8], &'a [Share]>;
-type Where = Plan<Range<u32>, Range<u32>>;
+
+/// Where a plan is kept: a place in [`Policy::pages`], and its part of that page.
+#[derive(Clone, Default)]
+struct Where(u32, Plan<Range<u32>, Range<u32>>);
+
+/// A page is begun when the last holds this many bytes, so that a large policy is never copied to grow.
+const PAGE: usize = 1 << 18;
 
 /// How often an offer is taken in a state where play is mixed.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,37 +39,51 @@ pub(crate) struct Share {
 
 pub(crate) struct Policy {
     /// Every plan, end to end.
-    all: Plan,
+    pages: Vec<Plan>,
     /// For each node and side, from the last round down, each plan with the last round in which it holds.
     plans: Vec<[Vec<(u32, Where)>; 2]>,
     /// The end of each of those lists, which is quicker to reach here.
     earliest: Vec<[Where; 2]>,
-    count: usize,
+    pub(super) bytes: usize,
+}
+
+impl Plan {
+    fn bytes(&self) -> usize {
+        self.offers.len() + size_of_val(&self.shares[..])
+    }
 }
 
 impl Policy {
     pub(super) fn new(graph: &Graph) -> Self {
-        let (plans, earliest) =
-            (vec![Default::default(); graph.nodes.len()], vec![Default::default(); graph.nodes.len()]);
-        Self { all: Plan::default(), plans, earliest, count: 0 }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.count * size_of::<(u32, Where)>() + self.all.offers.len() + size_of_val(&self.all.shares[..])
+        let nodes = graph.nodes.len();
+        let (plans, earliest) = (vec![Default::default(); nodes], vec![Default::default(); nodes]);
+        Self { pages: vec![Plan::default()], plans, earliest, bytes: 0 }
     }
 
     /// Rounds must come from the last down.
     pub(super) fn note(&mut self, id: NodeId, side: usize, round: u32, plan: &Plan) {
         let later = self.kept(&self.earliest[id as usize][side]);
         if later.offers != plan.offers || later.shares != plan.shares {
-            let place = Plan {
-                offers: append(&mut self.all.offers, &plan.offers),
-                shares: append(&mut self.all.shares, &plan.shares),
-            };
+            let place = self.keep(plan);
             self.plans[id as usize][side].push((round, place.clone()));
             self.earliest[id as usize][side] = place;
-            self.count += 1;
         }
+    }
+
+    fn keep(&mut self, plan: &Plan) -> Where {
+        let last = self.pages.len() - 1;
+        let page = &mut self.pages[last];
+        let (offers, shares) =
+            (append(&mut page.offers, &plan.offers), append(&mut page.shares, &plan.shares));
+        if page.bytes() >= PAGE {
+            // A copy has no spare room.
+            let full = page.clone();
+            page.offers.clear();
+            page.shares.clear();
+            self.pages.insert(last, full);
+        }
+        self.bytes += size_of::<(u32, Where)>() + plan.bytes();
+        Where(last as u32, Plan { offers, shares })
     }
 
     fn plan(&self, id: NodeId, side: usize, round: u32) -> Kept<'_> {
@@ -72,15 +92,15 @@ impl Policy {
     }
 
     #[inline]
-    fn kept(&self, Plan { offers, shares }: &Where) -> Kept<'_> {
+    fn kept(&self, Where(page, Plan { offers, shares }): &Where) -> Kept<'_> {
+        let page = &self.pages[*page as usize];
         Plan {
-            offers: &self.all.offers[offers.start as usize..offers.end as usize],
-            shares: &self.all.shares[shares.start as usize..shares.end as usize],
+            offers: &page.offers[offers.start as usize..offers.end as usize],
+            shares: &page.shares[shares.start as usize..shares.end as usize],
         }
     }
 }
 
-/// A policy is refused long before 32 bits would not do.
 fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) -> Range<u32> {
     all.extend_from_slice(more);
     (all.len() - more.len()) as u32..all.len() as u32
