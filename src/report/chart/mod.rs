@@ -55,9 +55,21 @@ impl Chart {
         let [width, height] =
             [tree.size().width(), tree.size().height()].map(|side| (side * SHARPNESS) as u32);
         let mut pixels = tiny_skia::Pixmap::new(width, height).expect("a chart has a modest size");
+        pixels.fill(tiny_skia::Color::WHITE);
         resvg::render(&tree, tiny_skia::Transform::from_scale(SHARPNESS, SHARPNESS), &mut pixels.as_mut());
-        pixels.encode_png().expect("a picture can be written to memory")
+        encode(&pixels).expect("a picture can be written to memory")
     }
+}
+
+/// A chart is opaque and mostly flat colour, so these settings pack it as small as the usual ones, and far sooner.
+fn encode(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder.write_header()?.write_image_data(pixels.data())?;
+    Ok(bytes)
 }
 
 /// Where a chart is to go, and so in which format.
