@@ -21,10 +21,23 @@ const MOST_FILES: usize = 200;
 /// The file at `path`, laid over whatever it extends.
 pub(crate) fn load(path: &Path) -> Result<Node> {
     let mut layers = Layers::default();
-    layers.add(path)?;
+    layers.add(path).map_err(|error| taken_for_a_scenario(path).unwrap_or(error))?;
     let mut whole = Node::empty(&Place::whole(&path.display().to_string(), ""));
     layers.nodes.into_iter().for_each(|node| whole.overlay(node));
     Ok(whole)
+}
+
+/// What to say instead of the mistakes that a spreadsheet has when it is read as TOML.
+fn taken_for_a_scenario(path: &Path) -> Option<Error> {
+    let is_spreadsheet =
+        ["csv", "tsv", "xlsx", "xlsm"].map(Into::into).contains(&path.extension()?.to_ascii_lowercase());
+    let name = path.file_name().filter(|_| is_spreadsheet && path.is_file())?.to_string_lossy();
+    let error = Error::new(format!("{} is a spreadsheet, and a scenario is needed", path.display()));
+    Some(
+        error.advise(format!(
+            "write `spreadsheets.weapons = {name:?}` in a .toml file beside it, and give that"
+        )),
+    )
 }
 
 /// The files that lie under the one at `path`, by their canonical paths.

@@ -42,6 +42,11 @@ fn a_sheet_as_people_save_it_equals_the_same_weapons_in_toml() {
 }
 
 #[test]
+fn a_sheet_given_in_place_of_a_scenario_is_told_how_to_take_it_in() {
+    desk("w.csv", CLEAN).refuses("price w.csv", &["is a spreadsheet", "spreadsheets.weapons = \"w.csv\""]);
+}
+
+#[test]
 fn a_doubtful_sheet_is_refused_with_its_row_and_column() {
     let cases = [
         (CLEAN.replace("1200", "1.200"), &["row 2, column 4", "thousands"][..]),
