@@ -5,10 +5,12 @@ mod timing;
 use std::process::Command;
 
 use duelwright::{Engine, Scenario, Settings};
-use timing::{BASELINE, cost, cost_and_memory, in_duels, output, product, seconds};
+use timing::{BASELINE, cost, cost_and_memory, in_duels, in_duels_with_memory, output, product, seconds};
 
 const DUEL: &str = "benches/baseline/duel.toml";
 const FIGHTS: &str = "benches/fights.toml";
+const WEAPONS: &str =
+    "short-sword,longsword,bastard-sword,scimitar,cavalry-sword,battle-axe,hand-axe,mace,heavy-club,spear";
 
 fn baseline_rate(threads: usize) -> f64 {
     const TRIALS: u32 = 1_000_000;
@@ -89,7 +91,9 @@ fn parties() {
 }
 
 fn growth() {
-    println!("\nBaseline duels on 1 thread: exact inside the process, and the whole `solve` process");
+    println!(
+        "\nBaseline duels on 1 thread: exact inside the process, and the whole `solve` process with its MB"
+    );
     for earth in [2, 3, 4, 6, 10] {
         let keys = ["legionary", "raider"]
             .map(|name| format!("fighters.{name}.traits={{stamina={earth},willpower={earth}}}"));
@@ -98,9 +102,9 @@ fn growth() {
         let exact = in_duels(2, 1, || {
             seconds(10, || drop(scenario.duel(["legionary", "raider"], &settings).unwrap()))
         });
-        let line = format!("solve {DUEL} --threads 1 --set {}", keys.join(" --set "));
-        let solve = in_duels(if earth <= 3 { 3 } else { 1 }, 1, || cost(1, &mut product(&line)));
-        println!("  Earth {earth:<4}{exact:>10.0}{solve:>12.0}");
+        let line = format!("solve {DUEL} --set {}", keys.join(" --set "));
+        let (solve, peak) = in_duels_with_memory(if earth <= 3 { 5 } else { 1 }, &line);
+        println!("  Earth {earth:<4}{exact:>10.0}{solve:>12.0}{peak:>8}");
     }
 }
 
@@ -131,22 +135,15 @@ print(f'icepool {icepool.__version__}, which gives 5k3 at TN 15 as {table[(5, 3)
 
 fn analyses() {
     println!("\nWhole processes on 1 thread: baseline duels, and peak MB");
-    let weapons = "short-sword,longsword,bastard-sword,scimitar,cavalry-sword,battle-axe,hand-axe,mace,heavy-club,spear";
-    let field = format!("--vary weapon={weapons} --vary traits.strength=3,4 --vary skills.defense=0..4");
+    let field = format!("--vary weapon={WEAPONS} --vary traits.strength=3,4 --vary skills.defense=0..4");
     let tour = format!("run scenarios/tour.toml --out {}/tour", env!("CARGO_TARGET_TMPDIR"));
     for (name, runs, line) in [
         ("run, of the tour", 3, tour),
-        ("solve", 1, format!("solve {DUEL}")),
         ("price --kind weapons", 5, "price --kind weapons".into()),
         ("tournament, of 100 fighters", 1, format!("tournament {DUEL} legionary {field}")),
         ("optimize", 1, "optimize".into()),
     ] {
-        let mut peak = String::new();
-        let duels = in_duels(runs, 1, || {
-            let seconds;
-            (seconds, peak) = cost_and_memory(&mut product(&format!("{line} --threads 1")));
-            seconds
-        });
+        let (duels, peak) = in_duels_with_memory(runs, &line);
         println!("  {name:<40}{duels:>12.0}{peak:>8}");
     }
 }
@@ -154,14 +151,13 @@ fn analyses() {
 /// A hundred different duels: ten weapons against the same ten, in other armor.
 fn checks() {
     const FILE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/checks.toml");
-    let weapons = "short-sword longsword bastard-sword scimitar cavalry-sword battle-axe hand-axe mace heavy-club spear";
     let mut file = std::fs::read_to_string(DUEL).unwrap();
-    for weapon in weapons.split(' ') {
+    for weapon in WEAPONS.split(',') {
         for model in ["legionary", "raider"] {
             file += &format!("[fighters.{model}-{weapon}]\nlike = '{model}'\nweapon = '{weapon}'\n");
             file += "skills = { sword = 3, hafted = 3, spear = 3 }\n";
         }
-        for other in weapons.split(' ') {
+        for other in WEAPONS.split(',') {
             let sides = format!("['legionary-{weapon}', 'raider-{other}']");
             file += &format!("[checks.{weapon}-{other}]\nsides = {sides}\nbetween = [0.01, 0.99]\n");
         }

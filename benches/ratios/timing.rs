@@ -20,6 +20,17 @@ pub fn in_duels(runs: usize, threads: usize, mut work: impl FnMut() -> f64) -> f
     ours / theirs * f64::from(TRIALS)
 }
 
+/// The same for one of the product's commands on one thread, with its peak memory.
+pub fn in_duels_with_memory(runs: usize, line: &str) -> (f64, String) {
+    let mut peak = String::new();
+    let duels = in_duels(runs, 1, || {
+        let seconds;
+        (seconds, peak) = cost_and_memory(&mut product(&format!("{line} --threads 1")));
+        seconds
+    });
+    (duels, peak)
+}
+
 /// The least of a few runs, as other work on the machine can only add time.
 pub fn seconds(runs: usize, mut work: impl FnMut()) -> f64 {
     let once = |_| {

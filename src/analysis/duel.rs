@@ -64,7 +64,8 @@ pub(crate) fn duel(matchup: &Matchup, settings: &Settings, progress: &dyn Progre
     duel_among(None, matchup, settings, progress)
 }
 
-/// The same, as one of many duels of which some may play alike.
+/// The same, as one of many duels of which some may play alike. `solved` keeps every tally, so it suits a gauntlet
+/// and not a tournament of any size.
 pub(crate) fn duel_among(
     solved: Option<&Solved>,
     matchup: &Matchup,

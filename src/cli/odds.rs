@@ -1,14 +1,16 @@
 use std::path::PathBuf;
 
-use super::flags::{Sampling, Shared};
+use super::{
+    flags::{Sampling, Shared},
+    session::Session,
+};
 use crate::{
     analysis::{
-        odds::{Question, odds},
-        settings::Engine,
+        odds::{Asked, odds},
+        settings::{Engine, Settings},
     },
-    error::{Error, Place, Result},
-    report::{self, Detail, Status, chart::ChartFile},
-    scenario::Spanned,
+    error::{Error, Result},
+    report::{self, Detail, Report, Status, chart::ChartFile},
     systems::Roller,
 };
 
@@ -53,25 +55,29 @@ impl Args {
         let tns = (!self.tn.is_empty()).then(|| self.tn.join(","));
         let chart = self.chart.as_deref().map(ChartFile::new).transpose()?;
         let detail = if chart.is_some() { Detail::Full } else { Detail::Brief };
-        let typed = |text: &String| Spanned { value: text.clone(), place: Place::whole("roll", text) };
-        let (name, texts) = (self.rolls.join(", "), Vec::from_iter(self.rolls.iter().map(typed)));
-        let report =
-            match roller.skill_rolls(&texts, tns.as_ref().map(|tns| Place::whole("--tn", tns)).as_ref())? {
-                Some(_) if matches!(settings.engine, Engine::Dice | Engine::Simulate) => {
-                    return Err(
-                        Error::new("a roll against a skill is never sampled").advise("leave out --engine")
-                    );
-                }
-                Some(rolls) => {
-                    rolls.iter().for_each(|roll| session.stand_ins.note(roll.stand_ins.clone()));
-                    report::skill_odds::report(&name, &rolls, detail)
-                }
-                None => {
-                    let question = Question::typed(roller, &self.rolls, tns.as_deref())?;
-                    report::odds::report(&name, &odds(question, &settings, &session)?, detail)
-                }
-            };
+        let name = self.rolls.join(", ");
+        let asked = Asked::typed(roller, &self.rolls, tns.as_deref())?;
+        if matches!((&asked, settings.engine), (Asked::Skills(_), Engine::Dice | Engine::Simulate)) {
+            return Err(Error::new("a roll against a skill is never sampled").advise("leave out --engine"));
+        }
+        let report = answer(&name, asked, &settings, &session, detail)?;
         chart.map(|file| file.write(&report.charts[0])).transpose()?;
         session.show(&report)
     }
+}
+
+pub(super) fn answer(
+    name: &str,
+    asked: Asked,
+    settings: &Settings,
+    session: &Session,
+    detail: Detail,
+) -> Result<Report> {
+    Ok(match asked {
+        Asked::Totals(question) => report::odds::report(name, &odds(question, settings, session)?, detail),
+        Asked::Skills(rolls) => {
+            rolls.iter().for_each(|roll| session.stand_ins.note(roll.stand_ins.clone()));
+            report::skill_odds::report(name, &rolls, detail)
+        }
+    })
 }

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     flags::{Sampling, Shared},
+    odds,
     session::{Session, print},
     watch,
 };
@@ -10,7 +11,7 @@ use crate::{
         check::{Purpose, Suite, check},
         diff::diff,
         duel::{duel, replay},
-        odds::{Question, odds},
+        odds::Asked,
         price::{self, price},
         settings::{Engine, Settings},
         sweep::{Plan, sweep},
@@ -165,35 +166,22 @@ fn sweeps(scenario: &Scenario) -> Result<Vec<Job<'_>>> {
 }
 
 fn odds_tables(scenario: &Scenario) -> Result<Vec<Job<'_>>> {
-    Error::gather(scenario.questions().odds.iter().map(|(name, table)| -> Result<Job> {
-        if let Some(rolls) =
-            Roller::Of(scenario).skill_rolls(&table.rolls, table.tn.as_ref().map(|tns| &tns.0.place))?
-        {
-            return Ok(Box::new(move |_, session| {
-                rolls.iter().for_each(|roll| session.stand_ins.note(roll.stand_ins.clone()));
-                Ok(report::skill_odds::report(name, &rolls, Detail::Full))
-            }));
-        }
-        let question = Question::new(scenario, &table.rolls, table.tn.as_ref().map(|tns| &tns.0))
-            .map_err(|error| error.within(format_args!("odds `{name}`")))?;
-        Ok(odds_job(name, question))
-    }))
+    let names = scenario.questions().odds.keys();
+    Error::gather(names.map(|name| Ok(odds_job(name, Asked::in_file(scenario, name)?))))
 }
 
 /// A scenario that has fights and no odds of its own gets the game's usual table.
 fn usual_odds(scenario: &Scenario) -> Result<Vec<Job<'_>>> {
     let is_wanted = scenario.questions().odds.is_empty() && scenario.has_fights();
     let job = |(rolls, tns): (&str, &str)| {
-        let question = Question::typed(Roller::Of(scenario), &[rolls.into()], Some(tns))?;
-        Ok(odds_job("pools", question))
+        Ok(odds_job("pools", Asked::typed(Roller::Of(scenario), &[rolls.into()], Some(tns))?))
     };
     scenario.system().usual_odds().filter(|_| is_wanted).into_iter().map(job).collect()
 }
 
-fn odds_job(name: &str, question: Question) -> Job<'_> {
+fn odds_job(name: &str, asked: Asked) -> Job<'_> {
     Box::new(move |settings, session| {
-        let odds = odds(question, &Settings { engine: Engine::Exact, ..*settings }, session)?;
-        Ok(report::odds::report(name, &odds, Detail::Full))
+        odds::answer(name, asked, &Settings { engine: Engine::Exact, ..*settings }, session, Detail::Full)
     })
 }
 

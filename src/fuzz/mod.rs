@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::{
-    analysis::{check::baseline::Baseline, odds::Question},
+    analysis::{check::baseline::Baseline, odds::Asked},
     dice::Roll,
     error::{Place, Result},
     scenario::{
@@ -48,7 +48,7 @@ pub fn rolls(text: &str) {
             assert!(again == roll || again.distribution().iter().eq(roll.distribution().iter()));
         }
     }
-    accepted(Question::typed(Roller::Of(&GAMES[0]), &[text.into()], tns));
+    accepted(Asked::typed(Roller::Of(&GAMES[0]), &[text.into()], tns));
     let placed = Spanned { value: text.to_owned(), place: Place::whole("roll", text) };
     accepted(Roller::Of(&GAMES[1]).skill_rolls(&[placed], None));
 }

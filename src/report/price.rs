@@ -11,7 +11,7 @@ use super::{
 use crate::{
     analysis::{
         estimate::Estimate,
-        price::{Comparison, Explanation, Item, LeftOut, Prices, Verdict},
+        price::{Comparison, Explanation, Item, LeftOut, Prices, Verdict, rounded},
     },
     systems::wares::Scale,
 };
@@ -326,9 +326,8 @@ fn extremes<'a>(prices: &'a Prices, item: &Item) -> Option<[(&'a String, Compari
 }
 
 fn contrast(prices: &Prices, [best, worst]: [(&String, Comparison); 2]) -> String {
-    // Adding zero turns -0 into 0.
     let [best, worst] = [best, worst]
-        .map(|(name, found)| format!("{:+.1} ({name})", (1000.0 * found.gain.value).round() / 10.0 + 0.0));
+        .map(|(name, found)| format!("{:+.1} ({name})", rounded(100.0 * found.gain.value, 1, f64::round)));
     format!("its gain on {} runs from {best} to {worst} percentage points", prices.reference)
 }
 

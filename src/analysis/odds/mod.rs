@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::question::Question;
+pub(crate) use self::question::{Asked, Question};
 use super::{
     estimate::{Estimate, Moments},
     settings::{Engine, Progress, Settings},

@@ -5,13 +5,44 @@ use indexmap::IndexSet;
 use crate::{
     error::{Error, Place, Result},
     scenario::Spanned,
-    systems::{self, Roller, Scenario},
+    systems::{self, Roller, Scenario, skill_roll::SkillRoll},
 };
 
 const MOST_ROLLS: usize = 1_000;
 const MOST_TNS: usize = 1_000;
 const MOST_CELLS: usize = 100_000;
 const LARGEST_TN: u64 = 1_000_000_000_000;
+
+/// What one table of odds is about.
+pub(crate) enum Asked {
+    Totals(Question),
+    /// Rolls against a skill, which the game has already worked out.
+    Skills(Vec<SkillRoll>),
+}
+
+impl Asked {
+    /// Rolls and TNs from the command line.
+    pub fn typed(roller: Roller, rolls: &[String], tns: Option<&str>) -> Result<Self> {
+        let placed =
+            |name: &str, text: &str| Spanned { value: text.to_string(), place: Place::whole(name, text) };
+        let rolls: Vec<_> = rolls.iter().map(|text| placed("roll", text)).collect();
+        Self::read(roller, &rolls, tns.map(|text| placed("--tn", text)).as_ref())
+    }
+
+    /// One of a scenario's tables of odds, by its name there.
+    pub fn in_file(scenario: &Scenario, name: &str) -> Result<Self> {
+        let table = &scenario.questions().odds[name];
+        Self::read(Roller::Of(scenario), &table.rolls, table.tn.as_ref().map(|tns| &tns.0))
+            .map_err(|error| error.within(format_args!("odds `{name}`")))
+    }
+
+    fn read(roller: Roller, rolls: &[Spanned<String>], tns: Option<&Spanned<String>>) -> Result<Self> {
+        Ok(match roller.skill_rolls(rolls, tns.map(|tns| &tns.place))? {
+            Some(rolls) => Self::Skills(rolls),
+            None => Self::Totals(Question::read(roller, rolls, tns)?),
+        })
+    }
+}
 
 pub(crate) struct Question {
     /// Each with its name. Never empty.
@@ -23,23 +54,6 @@ pub(crate) struct Question {
 }
 
 impl Question {
-    /// Rolls and TNs from the command line.
-    pub fn typed(roller: Roller, rolls: &[String], tns: Option<&str>) -> Result<Self> {
-        let placed =
-            |name: &str, text: &str| Spanned { value: text.to_string(), place: Place::whole(name, text) };
-        let rolls: Vec<_> = rolls.iter().map(|text| placed("roll", text)).collect();
-        Self::read(roller, &rolls, tns.map(|text| placed("--tn", text)).as_ref())
-    }
-
-    /// Rolls and TNs from a file.
-    pub fn new(
-        scenario: &Scenario,
-        rolls: &[Spanned<String>],
-        tns: Option<&Spanned<String>>,
-    ) -> Result<Self> {
-        Self::read(Roller::Of(scenario), rolls, tns)
-    }
-
     fn read(roller: Roller, rolls: &[Spanned<String>], tns: Option<&Spanned<String>>) -> Result<Self> {
         let (lists, tns) = (
             rolls.iter().map(|text| pools(text).map_err(|error| error.at(&text.place))),

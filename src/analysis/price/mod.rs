@@ -10,7 +10,12 @@ mod question;
 mod reason;
 
 use self::field::Field;
-pub(crate) use self::{explain::Explanation, judge::Comparison, question::Question, reason::Money};
+pub(crate) use self::{
+    explain::Explanation,
+    judge::Comparison,
+    question::Question,
+    reason::{Money, rounded},
+};
 use super::{
     estimate::Estimate,
     settings::{Engine, Progress, Settings},

@@ -36,7 +36,7 @@ impl Money {
     }
 }
 
-fn rounded(value: f64, decimals: usize, round: fn(f64) -> f64) -> f64 {
+pub(crate) fn rounded(value: f64, decimals: usize, round: fn(f64) -> f64) -> f64 {
     let scale = 10_f64.powi(decimals as i32);
     // Adding zero turns -0 into 0.
     round(value * scale) / scale + 0.0
