@@ -153,7 +153,7 @@ impl<'a, S: Iterator<Item = (&'a [f64], Range<usize>)> + Clone> Convolution<'a, 
 }
 
 #[inline(always)]
-fn run_at<const N: usize>(values: &[f64], at: usize) -> &[f64; N] {
+pub(super) fn run_at<const N: usize>(values: &[f64], at: usize) -> &[f64; N] {
     values[at..at + N].try_into().expect("the range has that length")
 }
 

@@ -75,7 +75,7 @@ impl<'a> Wounding<'a> {
         self.target_wounds.clone().map(|taken| self.reaches(self.target.beaten_at, taken))
     }
 
-    fn layout(&self) -> Layout {
+    pub(super) fn layout(&self) -> Layout {
         Layout { down: self.hit.target == 0, others: self.attacker_wounds.len() }
     }
 

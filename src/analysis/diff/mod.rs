@@ -13,7 +13,7 @@ use super::{
         plan::{Plan, Source, against_the_field, side_name},
     },
     estimate::Estimate,
-    odds::{Asked, odds},
+    odds::{Odds, Question, odds},
     scores::{Metric, Outcome, engine_of, in_parallel},
     settings::{Engine, Progress, Settings},
     tournament::Field,
@@ -21,7 +21,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     scenario::checks::Scale,
-    systems::Scenario,
+    systems::{Roller, Scenario},
 };
 
 pub(crate) struct Diff {
@@ -192,23 +192,23 @@ fn compare_odds(scenarios: [&Scenario; 2]) -> Result<Vec<Compared>> {
     for name in
         scenarios[1].questions().odds.keys().filter(|name| scenarios[0].questions().odds.contains_key(*name))
     {
-        let mut tables = Vec::new();
-        let mut skill_rolls = [Vec::new(), Vec::new()];
-        let asked: Vec<_> = Error::gather(scenarios.map(|scenario| Asked::in_file(scenario, name)))?;
-        for (asked, skill_rolls) in asked.into_iter().zip(&mut skill_rolls) {
-            match asked {
-                Asked::Totals(question) => tables.push(odds(question, &exact, &())?),
-                Asked::Skills(rolls) => *skill_rolls = rolls,
+        let of_skill = |scenario: &Scenario| {
+            Roller::Of(scenario).skill_rolls(&scenario.questions().odds[name].rolls, None)
+        };
+        let skill_rolls: Vec<_> = Error::gather(scenarios.map(of_skill))?;
+        if skill_rolls.iter().any(Option::is_some) {
+            for new in skill_rolls[1].iter().flatten() {
+                let old = skill_rolls[0].iter().flatten().find(|old| old.name == new.name);
+                let measure = format!("chance that {} {}", new.name, new.finding);
+                results.extend(old.map(|old| compared(name, measure, [old.chance, new.chance])));
             }
-        }
-        for new in &skill_rolls[1] {
-            let old = skill_rolls[0].iter().find(|old| old.name == new.name);
-            let measure = format!("chance that {} {}", new.name, new.finding);
-            results.extend(old.map(|old| compared(name, measure, [old.chance, new.chance])));
-        }
-        if tables.len() < 2 {
             continue;
         }
+        let work_out = |scenario: &Scenario| -> Result<Odds> {
+            let table = &scenario.questions().odds[name];
+            odds(Question::new(scenario, &table.rolls, table.tn.as_ref().map(|tns| &tns.0))?, &exact, &())
+        };
+        let tables: Vec<_> = Error::gather(scenarios.map(work_out))?;
         for new in &tables[1].rolls {
             let Some(old) = tables[0].rolls.iter().find(|old| old.name == new.name) else { continue };
             let tns = match old.own_tn.zip(new.own_tn) {

@@ -57,13 +57,16 @@ impl Counts {
     }
 
     /// Uses up the first `count` blows.
+    ///
+    /// # Safety
+    /// Each of them is under `MOST_WOUNDS`.
     #[inline(always)]
-    pub fn add_hits(&mut self, count: usize) {
-        // A fixed run is quicker than a ragged one, and code 0 is never read.
+    pub unsafe fn add_hits(&mut self, count: usize) {
+        // A fixed run is quicker than a ragged one. Anything may lie past the blows, and code 0 is never read.
         self.blows.0[count..][..16].fill(0);
         for run in &self.blows.0.as_chunks::<16>().0[..count.div_ceil(16)] {
             for (nth, &hit) in run.iter().enumerate() {
-                // SAFETY: every blow on the tray was masked to lie under `MOST_WOUNDS`.
+                // SAFETY: it is one of the caller's blows, or one of the zeros after them.
                 unsafe { *self.hits[nth % COPIES].get_unchecked_mut(usize::from(hit)) += 1 };
             }
         }

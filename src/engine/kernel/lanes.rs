@@ -43,12 +43,10 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub fn new(steps: &Steps, random: &mut Random) -> Self {
-        let table = usize::from(steps.start) >> steps.table_shift << steps.outcome_bits;
-        let slots = [(); LANES].map(|()| table | random.next_u32() as usize % (1 << steps.outcome_bits));
         Self {
             generators: Generators::new(random),
             lots: [0; _],
-            slots: [0, 16].map(|bits| slots.map(|slot| (slot >> bits) as u16)),
+            slots: [[0; _]; 2],
             outcomes: [0; _],
             steps: [steps.start; LANES],
             wounds: [[0; _]; 2],
@@ -59,9 +57,13 @@ impl Lanes {
         }
     }
 
-    /// `steps` are those that the lanes were made for.
     #[inline(always)]
     pub fn play<V: Vector>(&mut self, steps: &Steps, fights: u64) {
+        let table = usize::from(steps.start) >> steps.table_shift << steps.outcome_bits;
+        for lane in 0..LANES {
+            let slot = table | self.random.next_u32() as usize % (1 << steps.outcome_bits);
+            [self.slots[0][lane], self.slots[1][lane]] = [slot as u16, (slot >> 16) as u16];
+        }
         match steps.is_long() {
             true => self.sweep::<V, true>(steps, fights),
             false => self.sweep::<V, false>(steps, fights),
@@ -88,7 +90,8 @@ impl Lanes {
             let [all, on_second] = [attacks[0].total(), attacks[1].total()];
             self.counts.attacks[0] += all - on_second;
             self.counts.attacks[1] += on_second;
-            self.counts.add_hits(hits);
+            // SAFETY: `strike` masked each blow to lie under `MOST_WOUNDS`.
+            unsafe { self.counts.add_hits(hits) };
             self.counts.add_ended::<V>(steps, ended);
             unfinished -= ended as u64;
         }

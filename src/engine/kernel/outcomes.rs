@@ -1,7 +1,7 @@
 //! Draws a step's outcome with 16 random bits, and yet gives each outcome its whole chance.
 //!
-//! A *common* table holds each chance rounded down to a whole number of 2⁻¹⁶. What that leaves over, about one part
-//! in a thousand, goes to one outcome, which stands for a second draw from a *rare* table of the remainders.
+//! A *common* table holds each chance rounded down to a whole number of 2⁻¹⁶. What that leaves over, under 2⁻¹⁶ for each
+//! outcome, goes to one outcome, which stands for a second draw from a *rare* table of the remainders.
 
 use rand::RngExt;
 

@@ -71,7 +71,7 @@ impl Steps {
         let outcome_bits = row_bits + code_bits;
         let spans = graph.fighters.each_ref().map(Combatant::span);
 
-        // Steps with one alias table lie in groups, each with a copy of it. This size at most doubles either count,
+        // Steps with one alias table lie in groups, each with a copy of it. Groups of the mean size waste little,
         // and the cap lets one multiplication turn a step into the place of its table.
         let group_bits = (drafts.len() / tables.len()).ilog2().min(code_bits);
         let mut sharing = vec![Vec::new(); tables.len()];

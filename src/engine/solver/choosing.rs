@@ -8,7 +8,7 @@ use super::{
     matrix::{Matrix, TIE},
     policy::{MIXED, Plan, Share},
 };
-use crate::engine::kernel::Registers;
+use crate::engine::{convolution::run_at, kernel::Registers};
 
 /// The value is the first side's gain and the second's loss.
 const SIGNS: [f64; 2] = [1.0, -1.0];
@@ -55,7 +55,7 @@ impl Offers<'_> {
         first: usize,
         least: &mut f64,
     ) -> usize {
-        let mut gaps = *run_at::<N>(blocks, self.place, first);
+        let mut gaps = *run_at::<N>(blocks, self.place.start() + first);
         for term in terms {
             term.add_to(&mut gaps, -1.0, blocks, first);
         }
@@ -69,15 +69,10 @@ impl Offers<'_> {
     }
 }
 
-#[inline(always)]
-fn run_at<const N: usize>(blocks: &[f64], place: Place, first: usize) -> &[f64; N] {
-    blocks[place.start() + first..][..N].try_into().expect("the range has that length")
-}
-
 impl Term {
     #[inline(always)]
     fn add_to<const N: usize>(&self, sums: &mut [f64; N], sign: f64, blocks: &[f64], first: usize) {
-        let (values, chance) = (run_at::<N>(blocks, self.values, first), sign * self.chance);
+        let (values, chance) = (run_at::<N>(blocks, self.values.start() + first), sign * self.chance);
         for state in 0..N {
             sums[state] += values[state] * chance;
         }

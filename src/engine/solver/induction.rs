@@ -57,7 +57,7 @@ struct Change {
 
 pub(super) struct Induction<'a> {
     graph: &'a Graph,
-    allowed: &'a Allowed,
+    allowed: &'a Allowed<'a>,
     /// Kept only if it is given.
     pub policy: Option<Policy>,
     /// The values at each opening in the last round played back; empty before the first.
@@ -66,7 +66,8 @@ pub(super) struct Induction<'a> {
 }
 
 impl<'a> Induction<'a> {
-    pub fn new(graph: &'a Graph, allowed: &'a Allowed, policy: Option<Policy>) -> Self {
+    pub fn new(allowed: &'a Allowed<'a>, policy: Option<Policy>) -> Self {
+        let graph = allowed.graph;
         let (chooser, values) = (Chooser::new(policy.is_some()), vec![Vec::new(); graph.openings.len()]);
         Self { graph, allowed, chooser, policy, values }
     }
@@ -75,29 +76,29 @@ impl<'a> Induction<'a> {
     pub fn run(&mut self, tolerance: Tolerance) -> Result<f64> {
         let (graph, mut blocks) = (self.graph, Blocks::default());
         let mut rounds = vec![Vec::new(); graph.last_distinct_round as usize];
-        for (at, _) in self.allowed.reached_openings(graph).into_iter().enumerate().filter(|each| each.1) {
+        for (at, _) in self.allowed.reached_openings().into_iter().enumerate().filter(|each| each.1) {
             rounds[graph.openings[at].round as usize - 1].push(at);
         }
         self.rounds_alike(&rounds.pop().unwrap_or_default(), tolerance, &mut blocks)?;
         for (openings, round) in rounds.into_iter().rev().zip((1..graph.last_distinct_round).rev()) {
-            self.play_back(&Layer::new(graph, self.allowed, &openings, &[]), round, &mut blocks, None)?;
+            self.play_back(&Layer::new(self.allowed, &openings, &[]), round, &mut blocks, None)?;
         }
         Ok(self.values[0][0].clamp(0.0, 1.0))
     }
 
     /// Puts one more round before the values of every opening.
     pub fn one_round(&mut self) -> Result<()> {
-        let layer = Layer::new(self.graph, self.allowed, &Vec::from_iter(0..self.values.len()), &[]);
+        let layer = Layer::new(self.allowed, &Vec::from_iter(0..self.values.len()), &[]);
         self.play_back(&layer, 1, &mut Blocks::default(), None).map(drop)
     }
 
     fn rounds_alike(&mut self, openings: &[usize], tolerance: Tolerance, blocks: &mut Blocks) -> Result<()> {
         let (limit, alike_from) = (self.graph.round_limit, self.graph.last_distinct_round);
-        let mut narrowing = Narrowing::new(self.graph, self.allowed, openings, self.policy.is_some());
+        let mut narrowing = Narrowing::new(self.allowed, openings, self.policy.is_some());
         let (mut work, mut first_before) = (0, 1.0);
         for round in (alike_from..=limit).rev() {
             let mut shortfalls = narrowing.shortfalls();
-            let change = self.play_back(narrowing.layer(), round, blocks, shortfalls.as_mut())?;
+            let change = self.play_back(&narrowing.layer, round, blocks, shortfalls.as_mut())?;
             let (anywhere, left) = (change.fall.max(change.rise), f64::from(round - alike_from));
             // One value may stand still for a round as it turns, so two rounds are looked at.
             let first = change.at_first.max(replace(&mut first_before, change.at_first));
@@ -106,7 +107,7 @@ impl<'a> Induction<'a> {
             {
                 break;
             }
-            work += narrowing.layer().states;
+            work += narrowing.layer.states;
             if work > MOST_WORK {
                 let rounds = limit - round + 1;
                 return Err(too_large(format!("its values had not settled after {rounds} rounds")));

@@ -53,9 +53,10 @@ pub(super) struct Term {
 
 impl Layer {
     /// Values these openings, and these nodes besides.
-    pub fn new(graph: &Graph, allowed: &Allowed, openings: &[usize], besides: &[NodeId]) -> Self {
+    pub fn new(allowed: &Allowed, openings: &[usize], besides: &[NodeId]) -> Self {
+        let graph = allowed.graph;
         let opened = Vec::from_iter(openings.iter().map(|&opening| graph.openings[opening].node));
-        let order = order(graph, allowed, opened.iter().chain(besides));
+        let order = order(allowed, opened.iter().chain(besides));
         // Going back through the round, a block is placed when it is last read, and given back when it is written.
         let (mut places, mut placed) = (Places::default(), vec![None; graph.nodes.len()]);
         let mut place = |id: NodeId, places: &mut Places| {
@@ -65,14 +66,17 @@ impl Layer {
         let mut layer = Self { openings: openings.collect(), ..Self::default() };
         for &node in order.iter().rev() {
             let own = place(node, &mut places);
-            allowed.following(graph, node).for_each(|next| _ = place(next, &mut places));
+            allowed.following(node).for_each(|next| _ = place(next, &mut places));
             places.give_back(own, graph.size(node));
         }
         layer.room = places.room();
         layer.tasks.reserve_exact(order.len());
-        layer.terms.reserve_exact(order.iter().map(|&node| allowed.at(node).len()).sum());
+        layer.terms.reserve_exact(order.iter().map(|&node| allowed.at(node).count()).sum());
+        let mut branches = Vec::new();
         for node in order {
-            layer.add(graph, node, allowed.at(node), |id| placed[id as usize].expect("each was placed"));
+            branches.clear();
+            branches.extend(allowed.at(node));
+            layer.add(graph, node, &branches, |id| placed[id as usize].expect("each was placed"));
         }
         layer
     }
@@ -106,19 +110,20 @@ impl Layer {
 
 /// These nodes and all that follow them, in an order that reads values soon after they are written: a pair of
 /// bands at a time, and each fork as soon as all that it leads to is ready.
-fn order<'a>(graph: &Graph, allowed: &Allowed, wanted: impl Iterator<Item = &'a NodeId>) -> Vec<NodeId> {
+fn order<'a>(allowed: &Allowed, wanted: impl Iterator<Item = &'a NodeId>) -> Vec<NodeId> {
+    let graph = allowed.graph;
     let mut needed = vec![false; graph.nodes.len()];
     wanted.for_each(|&id| needed[id as usize] = true);
     let mut order = Vec::new();
     for id in (0..graph.nodes.len() as NodeId).rev() {
         if needed[id as usize] {
-            allowed.following(graph, id).for_each(|next| needed[next as usize] = true);
+            allowed.following(id).for_each(|next| needed[next as usize] = true);
             order.push(id);
         }
     }
     let mut ready_after = vec![0; graph.nodes.len()];
     for &id in order.iter().rev() {
-        let branches = allowed.at(id).iter().map(|branch| ready_after[branch.to as usize]);
+        let branches = allowed.at(id).map(|branch| ready_after[branch.to as usize]);
         ready_after[id as usize] = branches.max().unwrap_or(id);
     }
     order.sort_by_cached_key(|&id| (Reverse(graph.node(id).bands), ready_after[id as usize], id));

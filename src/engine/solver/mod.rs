@@ -45,7 +45,7 @@ impl Perfect {
 
     pub fn of(graph: Graph, tolerance: Tolerance) -> Result<Self> {
         let allowed = Allowed::all(&graph);
-        let mut induction = Induction::new(&graph, &allowed, Some(Policy::new(&graph)));
+        let mut induction = Induction::new(&allowed, Some(Policy::new(&graph)));
         let value = induction.run(tolerance)?;
         let (policy, values) = (induction.policy.take().expect("one was given"), induction.values);
         Ok(Self { graph, value, policy, values })
@@ -54,7 +54,7 @@ impl Perfect {
     /// The same as `values`, if for one round a side takes a given offer at each fork.
     pub fn values_after_straying(&self, side: usize, offer: &dyn Fn(&Fork) -> u8) -> Result<Vec<Vec<f64>>> {
         let allowed = Allowed::holding(&self.graph, side, offer);
-        let mut induction = Induction::new(&self.graph, &allowed, None);
+        let mut induction = Induction::new(&allowed, None);
         induction.values.clone_from(&self.values);
         induction.one_round()?;
         Ok(induction.values)
@@ -83,7 +83,7 @@ impl Perfect {
 
 /// The value when each side makes the best of its choices, less those that use an option whose bit it is denied.
 pub(crate) fn value(graph: &Graph, denied: [u8; 2], tolerance: Tolerance) -> Result<f64> {
-    Induction::new(graph, &Allowed::without(graph, denied), None).run(tolerance)
+    Induction::new(&Allowed::without(graph, denied), None).run(tolerance)
 }
 
 /// The tables of a duel that is small enough to solve.

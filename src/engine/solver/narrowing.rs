@@ -4,8 +4,12 @@
 //! change within some range, which includes zero, every node's does too, and an offer gains no more on another than
 //! the range's width: the *drift*. One that falls short by more than all the drift since then is still not the best.
 
-use super::{allowed::Allowed, layer::Layer, matrix::TIE};
-use crate::engine::graph::{Event, Graph, NodeId};
+use super::{
+    allowed::Allowed,
+    layer::{Layer, Work},
+    matrix::TIE,
+};
+use crate::engine::graph::NodeId;
 
 /// With more drift than this in a round, too few offers could be left out to pay for finding them.
 const FIRST_LOOK: f64 = 0.05;
@@ -32,113 +36,94 @@ impl Shortfalls {
 
 /// The layer of the rounds that are all alike.
 pub(super) struct Narrowing<'a> {
-    graph: &'a Graph,
-    allowed: &'a Allowed,
+    pub layer: Layer,
+    /// All the offers, and those in the layer.
+    whole: &'a Allowed<'a>,
+    kept: Allowed<'a>,
     openings: &'a [usize],
-    whole: Layer,
     /// Valued even if no offer that is left leads to them.
     forks: Vec<NodeId>,
-    narrow: Option<Narrow>,
     rounds_allowed: f64,
-    /// In the last round, and that at which to look again.
+    /// In the last round, that at which to look again, and how much more the offers left out allow.
     drift: f64,
     look_at: f64,
-}
-
-struct Narrow {
-    allowed: Allowed,
-    layer: Layer,
     drift_left: f64,
 }
 
 impl<'a> Narrowing<'a> {
     /// A policy needs `every_fork`, since the foe may take any offer.
-    pub fn new(graph: &'a Graph, allowed: &'a Allowed, openings: &'a [usize], every_fork: bool) -> Self {
-        let whole = Layer::new(graph, allowed, openings, &[]);
-        let forks = whole.tasks.iter().map(|task| task.node);
-        let forks =
-            forks.filter(|&id| every_fork && matches!(graph.node(id).event, Event::Fork(_))).collect();
+    pub fn new(whole: &'a Allowed<'a>, openings: &'a [usize], every_fork: bool) -> Self {
+        let layer = Layer::new(whole, openings, &[]);
+        let forks = layer.tasks.iter().filter(|task| every_fork && matches!(task.work, Work::Choose { .. }));
         Self {
-            graph,
-            allowed,
-            openings,
+            forks: forks.map(|task| task.node).collect(),
+            layer,
             whole,
-            forks,
-            narrow: None,
+            kept: whole.clone(),
+            openings,
             rounds_allowed: ROUNDS_ALLOWED,
             drift: 1.0,
             look_at: FIRST_LOOK,
+            drift_left: f64::INFINITY,
         }
-    }
-
-    pub fn layer(&self) -> &Layer {
-        self.narrow.as_ref().map_or(&self.whole, |narrow| &narrow.layer)
     }
 
     /// To be filled in during the coming round, if it is time to look at the offers.
     pub fn shortfalls(&self) -> Option<Shortfalls> {
-        let empty = || Shortfalls { starts: vec![None; self.graph.nodes.len()], each: Vec::new() };
+        let empty = || Shortfalls { starts: vec![None; self.whole.graph.nodes.len()], each: Vec::new() };
         (self.drift <= self.look_at).then(empty)
     }
 
     pub fn after_round(&mut self, drift: f64, shortfalls: Option<Shortfalls>) {
-        self.drift = drift;
-        if let Some(shortfalls) = shortfalls {
-            self.narrow = Some(self.narrowed(&shortfalls, self.rounds_allowed * drift));
-            self.look_at = NEXT_LOOK * drift;
-        }
-        let spent = |narrow: &mut Narrow| {
-            narrow.drift_left -= drift;
-            narrow.drift_left < 0.0
-        };
-        if self.narrow.take_if(spent).is_some() {
-            (self.rounds_allowed, self.look_at) = (2.0 * self.rounds_allowed, FIRST_LOOK);
+        (self.drift, self.drift_left) = (drift, self.drift_left - drift);
+        if self.drift_left < 0.0 {
+            self.rounds_allowed *= 2.0;
+            (self.look_at, self.drift_left) = (FIRST_LOOK, f64::INFINITY);
+            self.keep(self.whole.clone());
+        } else if let Some(shortfalls) = shortfalls {
+            let margin = self.rounds_allowed * drift;
+            // The shortfalls are those of the round that has just drifted.
+            (self.look_at, self.drift_left) = (NEXT_LOOK * drift, self.drift_left.min(margin - drift));
+            self.keep(self.kept.clone().keeping(|id, _| {
+                let mut each =
+                    shortfalls.starts[id as usize].map_or(&[][..], |start| &shortfalls.each[start..]).iter();
+                // Near ties go to the plainest offer, so those stay, with room for rounding.
+                move |_| each.next().is_none_or(|&by| by <= margin + 100.0 * TIE)
+            }));
         }
     }
 
-    fn narrowed(&self, shortfalls: &Shortfalls, margin: f64) -> Narrow {
-        let (before, drift_left) = match &self.narrow {
-            Some(narrow) => (&narrow.allowed, narrow.drift_left.min(margin)),
-            None => (self.allowed, margin),
-        };
-        let allowed = Allowed::of(self.graph, |id, branches| {
-            let Some(start) = shortfalls.starts[id as usize] else { return branches.extend(before.at(id)) };
-            let offers = before.at(id).chunk_by(|one, other| one.offers == other.offers);
-            // Near ties go to the plainest offer, so those stay, with room for rounding.
-            let close = offers.zip(&shortfalls.each[start..]).filter(|&(_, &by)| by <= margin + 100.0 * TIE);
-            close.for_each(|(offer, _)| branches.extend(offer));
-        });
-        Narrow { layer: Layer::new(self.graph, &allowed, self.openings, &self.forks), allowed, drift_left }
+    fn keep(&mut self, kept: Allowed<'a>) {
+        // The old layer goes first, so that two are never held at once.
+        self.layer = Layer::default();
+        self.layer = Layer::new(&kept, self.openings, &self.forks);
+        self.kept = kept;
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{
-        rules::Play,
-        solver::{game, layer::Work},
-        toy::Toy,
-    };
+    use crate::engine::{rules::Play, solver::game, toy::Toy};
 
     #[test]
     fn an_offer_is_left_out_only_until_the_drift_could_have_closed_its_gap() {
         let graph = game(&Toy::even(), [Play::Open; 2]).unwrap();
         let (allowed, openings) = (Allowed::all(&graph), Vec::from_iter(0..graph.openings.len()));
-        let mut narrowing = Narrowing::new(&graph, &allowed, &openings, true);
-        let whole = narrowing.layer().terms.len();
+        let mut narrowing = Narrowing::new(&allowed, &openings, true);
+        let whole = narrowing.layer.terms.len();
         narrowing.after_round(0.01, None);
         let mut shortfalls = narrowing.shortfalls().unwrap();
-        for task in &narrowing.layer().tasks {
+        for task in &narrowing.layer.tasks {
             if let Work::Choose { counts: [1, count] | [count, 1], .. } = task.work {
                 shortfalls.begin(task.node).extend((0..count).map(|offer| f64::from(offer) * 0.065));
             }
         }
         narrowing.after_round(0.01, Some(shortfalls));
-        assert!(narrowing.layer().terms.len() < whole);
+        assert!(narrowing.layer.terms.len() < whole);
         narrowing.after_round(0.04, None);
-        assert!(narrowing.layer().terms.len() < whole);
+        assert!(narrowing.layer.terms.len() < whole);
         narrowing.after_round(0.02, None);
-        assert_eq!(narrowing.layer().terms.len(), whole);
+        assert_eq!(narrowing.layer.terms.len(), whole);
     }
 }

@@ -11,7 +11,7 @@ use crate::engine::{
 pub(super) const MIXED: u8 = u8::MAX;
 
 /// One side's choices at one node in one round.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Plan<Offers = Vec<u8>, Shares = Vec<Share>> {
     /// For each state.
     pub(super) offers: Offers,
@@ -86,7 +86,7 @@ impl Policy {
         Where(last as u32, Plan { offers, shares })
     }
 
-    fn plan(&self, id: NodeId, side: usize, round: u32) -> Kept<'_> {
+    pub(super) fn plan(&self, id: NodeId, side: usize, round: u32) -> Kept<'_> {
         let plans = &self.plans[id as usize][side];
         self.kept(&plans[plans.partition_point(|&(last, _)| last >= round) - 1].1)
     }

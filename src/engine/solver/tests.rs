@@ -218,23 +218,34 @@ fn skipping_the_rounds_that_have_settled_changes_nothing_that_is_shown() {
 }
 
 #[test]
-fn leaving_out_the_offers_that_cannot_be_best_changes_no_value() {
+fn leaving_out_the_offers_that_cannot_be_best_changes_no_value_and_no_action() {
+    let mut actions_compared = 0;
     for seed in 0..12 {
         let random = &mut stream(seed, 11);
         let toy = Toy::new([0, 1].map(|side| Sheet { attacks: 1, ..Sheet::random(side, random) }), 25);
         let graph = game(&toy, [Play::Open; 2]).unwrap();
         let allowed = Allowed::all(&graph);
-        let [mut narrowed, mut whole] = [(); 2].map(|()| Induction::new(&graph, &allowed, None));
+        let [mut narrowed, mut whole] = [(); 2].map(|()| Induction::new(&allowed, Some(Policy::new(&graph))));
         narrowed.run(Tolerance::NONE).unwrap();
         for round in (1..=graph.round_limit).rev() {
             whole.one_round().unwrap();
-            let openings = graph.openings.iter().enumerate().filter(|(_, opening)| opening.round == round);
-            for (nth, _) in openings {
+            for (nth, _) in graph.openings.iter().enumerate().filter(|(_, opening)| opening.round == round) {
                 let mut pairs = narrowed.values[nth].iter().zip(&whole.values[nth]);
                 assert!(pairs.all(|(one, other)| (one - other).abs() < 1e-12), "seed {seed}");
             }
+            for (_, &id) in graph.decisions.iter().filter(|(situation, _)| situation.round == round) {
+                let Event::Fork(fork @ Fork { opens_round: false, .. }) = &graph.node(id).event else {
+                    continue;
+                };
+                let side = usize::from(fork.menus[0].is_none());
+                let [one, other] = [(&narrowed, round), (&whole, 1)]
+                    .map(|(found, round)| found.policy.as_ref().unwrap().plan(id, side, round).offers);
+                assert_eq!(one, other, "seed {seed}");
+                actions_compared += 1;
+            }
         }
     }
+    assert!(actions_compared > 100);
 }
 
 #[test]

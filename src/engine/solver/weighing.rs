@@ -15,8 +15,10 @@ use crate::engine::{
 /// All that weighing reads of a hit. A round has many, so it is kept small, and apart from the graph.
 pub(super) struct Weighing {
     harm: u32,
-    /// The attacker's wounds, counted, and the target's.
+    /// As in [`Layout`].
+    down: bool,
     others: u32,
+    /// The target's.
     wounds: Range<u32>,
     /// Places in [`Weighings::later`].
     later: Range<u32>,
@@ -37,18 +39,20 @@ pub(super) struct Weighings {
 impl Weighings {
     pub fn add(&mut self, graph: &Graph, id: NodeId, hit: &Hit, place: impl Fn(NodeId) -> Place) -> Weighing {
         let (wounding, start) = (Wounding::new(graph, id, hit), self.later.len());
-        self.later.extend(wounding.next().map(|(id, wounds)| (place(id), narrow(&wounds))));
+        self.later.extend(wounding.next().map(|(id, wounds)| (place(id), packed(&wounds))));
         let wins = (hit.target == 1).then(|| {
             *self.wins_by_harm_and_band.entry([hit.harm, graph.node(id).bands[1]]).or_insert_with(|| {
                 self.wins.push(wounding.beats().collect());
                 self.wins.len() as u32 - 1
             })
         });
+        let Layout { down, others } = wounding.layout();
         Weighing {
             harm: hit.harm,
-            others: wounding.attacker_wounds.len() as u32,
-            wounds: narrow(&wounding.target_wounds),
-            later: narrow(&(start..self.later.len())),
+            down,
+            others: others as u32,
+            wounds: packed(&wounding.target_wounds),
+            later: packed(&(start..self.later.len())),
             wins,
         }
     }
@@ -63,14 +67,14 @@ impl Weighings {
         blocks: &mut [f64],
         registers: Registers,
     ) {
-        let (others, wounds) = (hit.others as usize, widen(&hit.wounds));
+        let (others, wounds) = (hit.others as usize, unpacked(&hit.wounds));
         let (block, from) = single_out(blocks, place, others * wounds.len());
         Convolution {
-            layout: Layout { down: hit.wins.is_none(), others },
+            layout: Layout { down: hit.down, others },
             weights: graph.harms[hit.harm as usize].backward(),
-            sources: self.later[widen(&hit.later)]
+            sources: self.later[unpacked(&hit.later)]
                 .iter()
-                .map(|(place, wounds)| (from(*place), widen(wounds))),
+                .map(|(place, wounds)| (from(*place), unpacked(wounds))),
             wounds,
             onto: hit.wins.map_or(Onto::Zero, |wins| Onto::Row(&self.wins[wins as usize])),
         }
@@ -78,11 +82,11 @@ impl Weighings {
     }
 }
 
-fn narrow(range: &Range<usize>) -> Range<u32> {
+fn packed(range: &Range<usize>) -> Range<u32> {
     range.start as u32..range.end as u32
 }
 
 #[inline(always)]
-fn widen(range: &Range<u32>) -> Range<usize> {
+fn unpacked(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
