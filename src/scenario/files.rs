@@ -35,7 +35,7 @@ fn taken_for_a_scenario(path: &Path) -> Option<Error> {
     let error = Error::new(format!("{} is a spreadsheet, and a scenario is needed", path.display()));
     Some(
         error.advise(format!(
-            "write `spreadsheets.weapons = {name:?}` in a .toml file beside it, and give that"
+            "give a .toml file that names it: for weapons, `spreadsheets.weapons = {name:?}`"
         )),
     )
 }

@@ -54,7 +54,7 @@ pub(crate) struct Question {
 }
 
 impl Question {
-    fn read(roller: Roller, rolls: &[Spanned<String>], tns: Option<&Spanned<String>>) -> Result<Self> {
+    pub fn read(roller: Roller, rolls: &[Spanned<String>], tns: Option<&Spanned<String>>) -> Result<Self> {
         let (lists, tns) = (
             rolls.iter().map(|text| pools(text).map_err(|error| error.at(&text.place))),
             tns.map(|text| read_tns(text, &text.place)).transpose()?,

@@ -61,7 +61,7 @@ impl Chart {
     }
 }
 
-/// A chart is opaque and mostly flat colour, so these settings pack it as small as the usual ones, and far sooner.
+/// A chart is opaque and mostly flat colour, so these settings pack it about as small as the usual ones, and far sooner.
 fn encode(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
