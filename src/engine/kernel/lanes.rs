@@ -61,7 +61,7 @@ impl Lanes {
     pub fn play<V: Vector>(&mut self, steps: &Steps, fights: u64) {
         let table = usize::from(steps.start) >> steps.table_shift << steps.outcome_bits;
         for lane in 0..LANES {
-            let slot = table | self.random.next_u32() as usize % (1 << steps.outcome_bits);
+            let slot = table + self.random.next_u32() as usize % (1 << steps.outcome_bits);
             [self.slots[0][lane], self.slots[1][lane]] = [slot as u16, (slot >> 16) as u16];
         }
         match steps.is_long() {
