@@ -37,6 +37,7 @@ struct Register(__m256i);
 // SAFETY: every intrinsic here needs AVX2. The type is private, and only `play` above uses it.
 impl Vector for Register {
     const LANES: usize = 16;
+    const COUNTS_BITS: bool = false;
     type Mask = __m256i;
 
     moves!();
@@ -54,6 +55,11 @@ impl Vector for Register {
     #[inline(always)]
     fn splat(number: u32) -> Self {
         Self(unsafe { _mm256_set1_epi16(number as i16) })
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(unsafe { _mm256_sll_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
     }
 
     #[inline(always)]

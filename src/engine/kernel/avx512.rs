@@ -10,23 +10,22 @@ use super::{
 
 /// None if this processor cannot run it.
 pub(super) fn kernel(name: &'static str) -> Option<Kernel> {
-    #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,popcnt")]
+    #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,avx512bitalg,popcnt")]
     fn play(lanes: &mut Lanes, steps: &Steps, fights: u64) {
         lanes.play::<Register<true>>(steps, fights);
     }
 
-    let older = without_vbmi2(name)?;
-    // SAFETY: this one is handed out only where the processor has VBMI and VBMI2, and what the older one needs.
+    let older = older_kernel(name)?;
+    let is_newer = is_x86_feature_detected!("avx512vbmi")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512bitalg");
+    // SAFETY: this one is handed out only where the processor has those three, and what the older one needs.
     let newer = Kernel { name, play: |lanes, steps, fights| unsafe { play(lanes, steps, fights) } };
-    Some(if is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vbmi2") {
-        newer
-    } else {
-        older
-    })
+    Some(if is_newer { newer } else { older })
 }
 
-/// For the first processors with AVX-512, which cannot compress 16-bit lanes or look up bytes.
-pub(super) fn without_vbmi2(name: &'static str) -> Option<Kernel> {
+/// For the first processors with AVX-512, which cannot compress 16-bit lanes, count their bits or look up bytes.
+pub(super) fn older_kernel(name: &'static str) -> Option<Kernel> {
     #[target_feature(enable = "avx512bw,popcnt")]
     fn play(lanes: &mut Lanes, steps: &Steps, fights: u64) {
         lanes.play::<Register<false>>(steps, fights);
@@ -38,12 +37,13 @@ pub(super) fn without_vbmi2(name: &'static str) -> Option<Kernel> {
 }
 
 #[derive(Clone, Copy)]
-struct Register<const VBMI2: bool>(__m512i);
+struct Register<const NEWER: bool>(__m512i);
 
-// SAFETY: every intrinsic here needs AVX-512 BW, or both VBMIs where `VBMI2` is asked first. The type is private, and only
+// SAFETY: every intrinsic here needs AVX-512 BW, or the three further features where `NEWER` is asked first. The type is private, and only
 // the functions above use it.
-impl<const VBMI2: bool> Vector for Register<VBMI2> {
+impl<const NEWER: bool> Vector for Register<NEWER> {
     const LANES: usize = 32;
+    const COUNTS_BITS: bool = NEWER;
     type Mask = __mmask32;
 
     moves!();
@@ -64,13 +64,18 @@ impl<const VBMI2: bool> Vector for Register<VBMI2> {
     }
 
     #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(unsafe { _mm512_sll_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+
+    #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
         Self(unsafe { _mm512_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
     }
 
     #[inline(always)]
     fn store_chosen(self, chosen: Self::Mask, numbers: &mut [u16]) -> usize {
-        if VBMI2 {
+        if NEWER {
             // Compressing straight to memory is very slow on some processors.
             Self(unsafe { _mm512_maskz_compress_epi16(chosen, self.0) }).store(numbers);
         } else {
@@ -91,7 +96,7 @@ impl<const VBMI2: bool> Vector for Register<VBMI2> {
 
     #[inline(always)]
     fn store_few(self, chosen: Self::Mask, numbers: &mut [u16]) -> usize {
-        if !VBMI2 || chosen.count_ones() > 16 {
+        if !NEWER || chosen.count_ones() > 16 {
             return self.store_chosen(chosen, numbers);
         }
         // A store that straddles cache lines is slow, and half a register straddles half as often.
@@ -104,6 +109,12 @@ impl<const VBMI2: bool> Vector for Register<VBMI2> {
             )
         };
         chosen.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn count_bits(self) -> Self {
+        assert!(NEWER, "older processors do not count blows by planes");
+        Self(unsafe { _mm512_popcnt_epi16(self.0) })
     }
 
     #[inline(always)]
@@ -140,13 +151,13 @@ impl<const VBMI2: bool> Vector for Register<VBMI2> {
     }
 }
 
-impl<const VBMI2: bool> Register<VBMI2> {
+impl<const NEWER: bool> Register<NEWER> {
     #[inline(always)]
     fn look_up(self, table: &Small) -> Self {
         let Small { numbers, bytes } = table;
         // SAFETY: as above, and each load is of one whole half of `bytes`.
         Self(unsafe {
-            if VBMI2 {
+            if NEWER {
                 // A place's high byte is zero, and so is the first entry, which it finds.
                 let (low, high) = (bytes.as_ptr().cast(), bytes[64..].as_ptr().cast());
                 _mm512_permutex2var_epi8(_mm512_loadu_si512(low), self.0, _mm512_loadu_si512(high))

@@ -3,8 +3,9 @@
 
 use super::{
     lanes::LANES,
+    planes::Planes,
     steps::{HIT, MOST_WOUNDS, Steps},
-    vector::Vector,
+    vector::{Vector, WIDEST},
 };
 use crate::engine::tally::Tally;
 
@@ -13,16 +14,16 @@ const COPIES: usize = 4;
 /// The trays are emptied once in this many sweeps, since long loops are quicker than short ones.
 pub(super) const SWEEPS: usize = 8;
 
-/// Some of the lanes from each of a few sweeps.
+/// Some of the lanes from each of a few sweeps. `ROOM` is a power of two, and one more vector.
 #[repr(C, align(64))]
-pub(super) struct Tray([u16; SWEEPS * LANES + 32]);
+pub(super) struct Tray<const ROOM: usize>([u16; ROOM]);
 
-impl Tray {
+impl<const ROOM: usize> Tray<ROOM> {
     /// The room after the first `count`.
     #[inline(always)]
     pub fn after(&mut self, count: usize) -> &mut [u16] {
         // The remainder changes nothing, but spares a bounds check.
-        &mut self.0[count % (SWEEPS * LANES)..]
+        &mut self.0[count % (ROOM - WIDEST)..]
     }
 }
 
@@ -30,14 +31,16 @@ impl Tray {
 #[repr(C)]
 pub(super) struct Counts {
     /// The side attacked and the code, of each hit. Together they have no more bits than a fighter's wounds.
-    pub blows: Tray,
+    /// The planes may leave some for the next sweeps.
+    pub blows: Tray<{ 2 * SWEEPS * LANES + WIDEST }>,
     /// Both sides' wounds and the rounds, of the fights that ended.
-    pub ended: [Tray; 3],
+    pub ended: [Tray<{ SWEEPS * LANES + WIDEST }>; 3],
     /// For each side as the target.
     pub attacks: [u64; 2],
     /// By the side attacked and the code. The spare room keeps one code's copies from lying a whole page apart,
     /// which processors mistake for the same place.
     hits: [[u64; MOST_WOUNDS + 8]; COPIES],
+    planes: Option<Planes>,
     /// By the winner's wounds since the start, and the side beaten. Draws fall in the last, which no winner has.
     winners: [[u32; 2]; MOST_WOUNDS],
     /// By the rounds completed, the side beaten, and whether it died. A draw has completed every round.
@@ -51,17 +54,25 @@ impl Counts {
             ended: [const { Tray([0; _]) }; 3],
             attacks: [0; 2],
             hits: [[0; _]; _],
+            planes: steps.likely.map(Planes::new),
             winners: [[0; 2]; _],
             endings: vec![Default::default(); steps.round_limit as usize + 1],
         }
     }
 
-    /// Uses up the first `count` blows.
+    /// Uses up the first `count` blows, or if `more` are to come perhaps only some. Returns how many are left.
     ///
     /// # Safety
     /// Each of them is under `MOST_WOUNDS`.
     #[inline(always)]
-    pub unsafe fn add_hits(&mut self, count: usize) {
+    pub unsafe fn add_hits<V: Vector>(&mut self, mut count: usize, more: bool) -> usize {
+        if let Some(planes) = self.planes.as_mut().filter(|_| V::COUNTS_BITS) {
+            count = planes.count::<V>(&self.blows.0[..count], &mut self.hits[0]);
+            if more {
+                return count;
+            }
+            planes.settle(&mut self.hits[0]);
+        }
         // A fixed run is quicker than a ragged one. Anything may lie past the blows, and code 0 is never read.
         self.blows.0[count..][..16].fill(0);
         for run in &self.blows.0.as_chunks::<16>().0[..count.div_ceil(16)] {
@@ -70,6 +81,7 @@ impl Counts {
                 unsafe { *self.hits[nth % COPIES].get_unchecked_mut(usize::from(hit)) += 1 };
             }
         }
+        0
     }
 
     /// Uses up the first `count` fights that ended.

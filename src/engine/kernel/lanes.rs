@@ -73,9 +73,9 @@ impl Lanes {
     #[inline(always)]
     fn sweep<V: Vector, const LONG: bool>(&mut self, steps: &Steps, fights: u64) {
         let mut unbegun = self.begin(steps, fights, LANES);
-        let mut unfinished = fights;
+        let (mut unfinished, mut hits) = (fights, 0);
         while unfinished > 0 {
-            let (mut hits, mut ended, mut attacks) = (0, 0, [V::splat(0); 2]);
+            let (mut ended, mut attacks) = (0, [V::splat(0); 2]);
             for _ in 0..SWEEPS {
                 self.generators.fill(&mut self.lots);
                 self.draw::<V, LONG>(steps);
@@ -90,10 +90,10 @@ impl Lanes {
             let [all, on_second] = [attacks[0].total(), attacks[1].total()];
             self.counts.attacks[0] += all - on_second;
             self.counts.attacks[1] += on_second;
-            // SAFETY: `strike` masked each blow to lie under `MOST_WOUNDS`.
-            unsafe { self.counts.add_hits(hits) };
             self.counts.add_ended::<V>(steps, ended);
             unfinished -= ended as u64;
+            // SAFETY: `strike` masked each blow to lie under `MOST_WOUNDS`.
+            hits = unsafe { self.counts.add_hits::<V>(hits, unfinished > 0) };
         }
     }
 

@@ -9,6 +9,7 @@ mod drafts;
 mod generators;
 mod lanes;
 mod outcomes;
+mod planes;
 mod routes;
 mod steps;
 mod vector;
@@ -54,7 +55,7 @@ impl Kernel {
         let mut kernels = Self::available();
         kernels.push(Self { name: "arrays as wide as AVX-512", play: Lanes::play::<[u16; 32]> });
         #[cfg(target_arch = "x86_64")]
-        kernels.extend(avx512::without_vbmi2("AVX-512 without VBMI2"));
+        kernels.extend(avx512::older_kernel("older AVX-512"));
         kernels
     }
 

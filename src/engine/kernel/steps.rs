@@ -7,15 +7,18 @@
 
 use std::iter::repeat_n;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     drafts::{Drafts, Table},
     outcomes::Outcomes,
+    planes::{LIKELY, RANGE, VALUES},
     routes::Routes,
 };
 use crate::engine::{
     answers::Blow,
     batches::Random,
-    graph::{Graph, NodeId},
+    graph::{Event, Graph, NodeId},
     rules::{Combatant, Wounds},
 };
 
@@ -54,6 +57,8 @@ pub(crate) struct Steps {
     pub(super) spans: [u32; 2],
     /// The most further wounds that each side can live through.
     pub(super) survivable: [u32; 2],
+    /// A bit for each likely range of blows, if blows are small enough to count by planes.
+    pub(super) likely: Option<u32>,
     pub(super) start: u16,
     pub(super) round_limit: u32,
     pub(super) starting_wounds: [Wounds; 2],
@@ -111,6 +116,7 @@ impl Steps {
                 let deadly = fighter.dead_at.map_or(MOST_WOUNDS, |wounds| fighter.since_start(wounds));
                 deadly.min(MOST_WOUNDS) as u32 - 1
             }),
+            likely: likely(graph, code_bits),
             start: steps[drafted.opening()],
             round_limit: graph.round_limit,
             starting_wounds: graph.fighters.each_ref().map(|fighter| fighter.starting_wounds),
@@ -176,6 +182,26 @@ fn pack(graph: &Graph, table: &Table, code_bits: u32, outcome_bits: u32) -> Outc
         }
     }
     Outcomes::new(&chances, 1 << code_bits)
+}
+
+fn likely(graph: &Graph, code_bits: u32) -> Option<u32> {
+    if 2 << code_bits > VALUES {
+        return None;
+    }
+    let hits = graph.nodes.iter().filter_map(|node| match &node.event {
+        Event::Hit(hit) => Some((hit.target, hit.harm)),
+        _ => None,
+    });
+    let mut likely = 0;
+    for (target, harm) in FxHashSet::from_iter(hits) {
+        let from = |code: usize| graph.harms[harm as usize].at_least(code.saturating_sub(HIT as usize));
+        for code in
+            (0..1 << code_bits).step_by(RANGE).filter(|&code| from(code) - from(code + RANGE) > LIKELY)
+        {
+            likely |= 1 << ((target << code_bits | code) / RANGE);
+        }
+    }
+    Some(likely)
 }
 
 /// The most wounds that one column can stand for. No band may start inside one, and up to 64 the scale is fine enough.

@@ -5,11 +5,13 @@ use std::array::from_fn;
 use super::routes::Routes;
 
 /// The most lanes that any vector has.
-const WIDEST: usize = 32;
+pub(super) const WIDEST: usize = 32;
 
 /// Some 16-bit numbers side by side. Arithmetic wraps.
 pub(super) trait Vector: Copy {
     const LANES: usize;
+    /// Whether `count_bits` is quick.
+    const COUNTS_BITS: bool;
     /// A yes or no for each lane.
     type Mask: Copy;
 
@@ -22,6 +24,7 @@ pub(super) trait Vector: Copy {
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    fn shift_up(self, bits: u32) -> Self;
     fn shift_down(self, bits: u32) -> Self;
     fn add(self, other: Self) -> Self;
     /// Stops at zero.
@@ -56,6 +59,13 @@ pub(super) trait Vector: Copy {
     }
 
     #[inline(always)]
+    fn count_bits(self) -> Self {
+        let mut numbers = [0; WIDEST];
+        self.store(&mut numbers);
+        Self::gather(|lane| numbers[lane].count_ones() as u16)
+    }
+
+    #[inline(always)]
     fn total(self) -> u64 {
         let mut numbers = [0; WIDEST];
         self.store(&mut numbers);
@@ -85,6 +95,8 @@ macro_rules! lane_by_lane {
 
 impl<const N: usize> Vector for [u16; N] {
     const LANES: usize = N;
+    /// It never is, but so the tests' widest arrays take the same path as AVX-512.
+    const COUNTS_BITS: bool = N == WIDEST;
     /// Every bit of a lane is set for yes.
     type Mask = Self;
 
@@ -124,6 +136,11 @@ impl<const N: usize> Vector for [u16; N] {
             count += usize::from(chosen[lane] & 1);
         }
         count
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        from_fn(|lane| self[lane] << bits)
     }
 
     #[inline(always)]
