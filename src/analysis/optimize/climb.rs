@@ -22,7 +22,7 @@ use crate::{
 const THIRD_STEPS: usize = 3;
 const RISING: f64 = 0.3;
 /// Then come these runs of later steps, with a leap between each and the next.
-const LATER_STEPS: [usize; 3] = [2, 3, 2];
+const LATER_STEPS: [usize; 4] = [2, 3, 2, 1];
 /// How many choices a leap tries.
 const LEAPS: usize = 5;
 /// The most steps of a run that go to callings other than the best.

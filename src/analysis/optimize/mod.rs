@@ -33,7 +33,7 @@ use crate::{
 const MOST_COMBINATIONS: usize = 50_000;
 const MOST_LISTED: usize = 500;
 /// The most fights of a build against a foe in a search that is not exhaustive, and the same by dice.
-const SEARCH_TRIALS: u64 = 20_000;
+const SEARCH_TRIALS: u64 = 50_000;
 const SEARCH_ROLLS: u64 = 2_000;
 /// How many more builds are scored afresh than are asked for.
 const SPARE_FINALISTS: usize = 15;
