@@ -50,7 +50,7 @@ jobs:
         run: |
           notice=src/systems/kerethad/orc
           mkdir -p "$NAME/$notice" "$NAME/reports"
-          cp -R "target/$TARGET/release/$PROGRAM" README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT docs scenarios "$NAME"
+          cp -R "target/$TARGET/release/$PROGRAM" README.md CHANGELOG.md CONTRIBUTING.md LICENSE-APACHE LICENSE-MIT docs scenarios "$NAME"
           cp "$notice/NOTICE.md" "$NAME/$notice"
           RUSTUP_TOOLCHAIN=stable .ci/notices "$TARGET" > "$NAME/THIRD-PARTY-NOTICES.txt"
           cp reports/*.png "$NAME/reports"
