@@ -152,7 +152,7 @@ impl Estimate {
     /// twenty comparisons of equals would find a difference.
     pub(crate) fn among(self, count: usize) -> Self {
         // A normal value strays more than z each way with a chance under exp(-z² / 2).
-        let wider = (2.0 * (count as f64 / 0.05).ln()).sqrt() / Z_95;
+        let wider = (2.0 * libm::log(count as f64 / 0.05)).sqrt() / Z_95;
         let Self { value, low, high } = self;
         Self { value, low: value - (value - low) * wider, high: value + (high - value) * wider }
     }

@@ -160,7 +160,7 @@ fn arithmetic(op: Op, a: Bounds, b: Bounds) -> Bounds {
         Op::Min => [a[0].min(b[0]), a[1].min(b[1])],
         Op::Max => [a[0].max(b[0]), a[1].max(b[1])],
         Op::Remainder => [(b[0] + 1.0).min(0.0), (b[1] - 1.0).max(0.0)],
-        Op::Power if a[0] >= 0.0 => [0.0, a[1].powf(b[1].max(0.0)).max(1.0)],
+        Op::Power if a[0] >= 0.0 => [0.0, libm::pow(a[1], b[1].max(0.0)).max(1.0)],
         Op::Power => ANY,
         _ if b[0] == b[1] && b[0] > 0.0 => a.map(|end| match op {
             Op::CeilDivide => (end / b[0]).ceil(),

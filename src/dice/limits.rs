@@ -103,7 +103,7 @@ impl Cost {
         let exploding =
             term.die.explosion.map_or(0, |explosion| explosion.on.among(term.die.sides).len()) as f64;
         let chance = exploding / sides;
-        let depth = if chance > 0.0 { LEFT_OVER.ln() / chance.ln() + 2.0 } else { 1.0 };
+        let depth = if chance > 0.0 { libm::log(LEFT_OVER) / libm::log(chance) + 2.0 } else { 1.0 };
         let totals =
             |kept: f64| (kept * sides * depth).min(sides * (2.0 * depth + 2.0 * kept / (1.0 - chance)));
         let width =

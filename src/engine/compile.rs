@@ -26,8 +26,12 @@ impl Untabled {
     pub fn describe(self, rules: &dyn Rules) -> String {
         match self {
             Self::Party => {
-                let digits =
-                    rules.roster().iter().map(|fighter| (fighter.span() as f64).log10()).sum::<f64>().floor();
+                let digits = rules
+                    .roster()
+                    .iter()
+                    .map(|fighter| libm::log10(fighter.span() as f64))
+                    .sum::<f64>()
+                    .floor();
                 let fighters = rules.roster().len();
                 format!(
                     "only one against one is solved, and the wounds of these {fighters} make about 10^{digits} states"

@@ -17,10 +17,10 @@ const SAMPLED = [
   "duel senteia.toml --trials 20000",
   "replay starter.toml --seed 3",
   "odds 5k3 2d6 --engine simulate --trials 20000 --scenario tour.toml",
+  // Its strengths are fitted with logarithms, whose last digit would differ if they were the platform's.
+  "tournament tour.toml --engine simulate --trials 10000",
 ];
 const TO_TWELVE_PLACES = [
-  // Its strengths are fitted with logarithms, whose last digit depends on the platform.
-  "tournament tour.toml --engine simulate --trials 10000",
   "duel tour.toml --engine exact",
   "duel d20.toml --engine exact",
   "odds 5k3 4d6kh3 --scenario tour.toml",

@@ -41,7 +41,7 @@ pub(super) struct Scatter {
 pub(super) fn reach(means: &[Scatter], look: Look, risk: f64) -> f64 {
     let (nth, trials) = (look.nth as f64, look.trials as f64);
     // The look's share is split evenly between the two tails and the bound on each deviation.
-    let surprise = ((2 + means.len()) as f64 * nth * (nth + 1.0) / risk).ln();
+    let surprise = libm::log((2 + means.len()) as f64 * nth * (nth + 1.0) / risk);
     let slack = (2.0 * surprise / (trials - 1.0).max(1.0)).sqrt();
     let most_deviation = |mean: &Scatter| (mean.deviation + slack * mean.span).min(mean.span / 2.0);
     let variance: f64 = means.iter().map(|mean| most_deviation(mean).powi(2)).sum();
@@ -67,12 +67,12 @@ mod tests {
             [(1, 0.5), (30, 0.1), (2_000, 0.5), (2_000, 0.003), (20_000, 0.0001), (20_000, 0.9)]
         {
             let (n, rate): (f64, f64) = (trials as f64, rate);
-            let (mut log_chance, mut missed) = (n * (1.0 - rate).ln(), 0.0);
+            let (mut log_chance, mut missed) = (n * libm::log(1.0 - rate), 0.0);
             for count in (0..=trials).map(|count| count as f64) {
                 let deviation = (count * (1.0 - count / n) / (n - 1.0).max(1.0)).sqrt();
                 let reach = reach(&[Scatter { deviation, span: 1.0 }], Look { nth: 1, trials }, 0.001);
-                missed += if (count / n - rate).abs() > reach { log_chance.exp() } else { 0.0 };
-                log_chance += ((n - count) / (count + 1.0) * rate / (1.0 - rate)).ln();
+                missed += if (count / n - rate).abs() > reach { libm::exp(log_chance) } else { 0.0 };
+                log_chance += libm::log((n - count) / (count + 1.0) * rate / (1.0 - rate));
             }
             assert!(missed < 0.0005, "{missed} of {trials} at {rate}");
         }

@@ -56,12 +56,12 @@ fn even_count(search: &mut Search, kind: usize) -> Result<Bounded> {
     let mut log_odds = |count| {
         let least = 0.5 / STUDY as f64;
         let lose = search.danger(&question.only(kind, count), STUDY)?.lose.value.clamp(least, 1.0 - least);
-        Result::<f64>::Ok((lose / (1.0 - lose)).ln())
+        Result::<f64>::Ok(libm::log(lose / (1.0 - lose)))
     };
     let (before, after) = (log_odds(over - 1)?, log_odds(over)?);
     let share = if after > before { (before / (before - after)).clamp(-0.5, 1.5) } else { 0.5 };
     let [fewer, more] = [over - 1, over].map(|count| count as f64);
-    Ok(Bounded::About(fewer * (more / fewer).powf(share)))
+    Ok(Bounded::About(fewer * libm::pow(more / fewer, share)))
 }
 
 pub(super) fn sum(threats: &[Threat], mix: &Mix) -> Option<f64> {

@@ -106,7 +106,7 @@ pub(super) fn choice_of(role: Role, slots: &[Slot], picks: &Picks) -> Option<usi
 }
 
 pub(super) fn log_odds(score: f64) -> f64 {
-    ((score + 1e-4) / (1.0 - score + 1e-4)).ln()
+    libm::log((score + 1e-4) / (1.0 - score + 1e-4))
 }
 
 impl<'a> Climb<'a> {

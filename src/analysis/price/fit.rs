@@ -42,7 +42,7 @@ pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 pub(super) fn miss(price: f64, fair: f64, scale: Scale) -> f64 {
     match scale {
         _ if price == fair => 0.0,
-        Scale::Logarithmic => (price / fair).log(LEEWAY),
+        Scale::Logarithmic => libm::log(price / fair) / libm::log(LEEWAY),
         // A price under zero pays its taker, so there the wide side is the low one. Points come whole, so a price
         // within one of the fair price is as near as it can be.
         Scale::Linear => {
@@ -70,7 +70,7 @@ impl Line {
         if scale == Scale::Linear {
             return Some(drawn((price_of_a_logit(points)?, 0.0), points));
         }
-        let logs = Vec::from_iter(points.iter().map(|&(strength, price)| (strength, price.ln())));
+        let logs = Vec::from_iter(points.iter().map(|&(strength, price)| (strength, libm::log(price))));
         let (line, weights) = major_axis(&logs, [0.0, STEEPEST]);
         let counted =
             points.iter().zip(weights).filter(|(_, weight)| *weight > LEAST_WEIGHT).map(|(point, _)| *point);
@@ -83,7 +83,11 @@ impl Line {
 
     pub fn price(&self, strength: f64) -> f64 {
         let height = self.intercept + self.slope * strength;
-        if self.scale == Scale::Logarithmic { height.exp().clamp(1.0 / DEAREST, DEAREST) } else { height }
+        if self.scale == Scale::Logarithmic {
+            libm::exp(height).clamp(1.0 / DEAREST, DEAREST)
+        } else {
+            height
+        }
     }
 
     /// A larger [`miss`] than this is a mistake. In a loose list it must stand out from the rest.
@@ -117,7 +121,7 @@ fn major_axis(points: &[Point], [least, most]: [f64; 2]) -> ((f64, f64), Vec<f64
     let mut weights = Vec::new();
     for _ in 0..ROUNDS {
         let errors = Vec::from_iter(points.iter().map(|(x, y)| (y - intercept - slope * x).abs()));
-        let reach = ABSURD.ln().max(4.0 * median(errors.iter().copied()).unwrap_or(0.0));
+        let reach = libm::log(ABSURD).max(4.0 * median(errors.iter().copied()).unwrap_or(0.0));
         weights = errors.iter().map(|error| (1.0 - (error / reach).powi(2)).max(0.0).powi(2)).collect();
         let mean = |of: &dyn Fn(&Point) -> f64| {
             let weighted = points.iter().zip(&weights).map(|(point, weight)| weight * of(point));
@@ -145,7 +149,7 @@ fn repeated_median(points: &[Point]) -> f64 {
 
 /// Pearson's, on the scale of the fit. It is 0 where the strengths or the prices are all alike.
 pub(super) fn correlation(points: &[Point], scale: Scale) -> f64 {
-    let height = |price: f64| if scale == Scale::Logarithmic { price.ln() } else { price };
+    let height = |price: f64| if scale == Scale::Logarithmic { libm::log(price) } else { price };
     let points = Vec::from_iter(points.iter().map(|&(strength, price)| (strength, height(price))));
     let mean = |of: &dyn Fn(&Point) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
     let (x, y) = (mean(&|point| point.0), mean(&|point| point.1));

@@ -30,8 +30,10 @@ impl Money {
         // What is worth under one coin is not worth nothing.
         let decimals = if value.abs() < 1.0 { 2 } else { self.decimals[1] };
         // More than three figures would claim too much.
-        let to = |price: f64, round| match price.abs().log10().floor() {
-            power @ 2.0.. => rounded(price / 10_f64.powf(power - 2.0), 0, round) * 10_f64.powf(power - 2.0),
+        let to = |price: f64, round| match libm::log10(price.abs()).floor() {
+            power @ 2.0.. => {
+                rounded(price / libm::pow(10.0, power - 2.0), 0, round) * libm::pow(10.0, power - 2.0)
+            }
             1.0.. => rounded(price, decimals.min(1), round),
             _ => rounded(price, decimals, round),
         };

@@ -44,12 +44,12 @@ impl Comparison {
 
 pub(crate) fn logit(score: f64) -> f64 {
     let score = score.clamp(CLAMP, 1.0 - CLAMP);
-    (score / (1.0 - score)).ln()
+    libm::log(score / (1.0 - score))
 }
 
 /// What this much strength adds to a score.
 pub(crate) fn gain(score: f64, strength: f64) -> f64 {
-    1.0 / (1.0 + (-logit(score) - strength).exp()) - score
+    1.0 / (1.0 + libm::exp(-logit(score) - strength)) - score
 }
 
 pub(super) fn range(value: f64, others: impl Iterator<Item = f64>) -> Estimate {

@@ -42,12 +42,12 @@ pub(super) fn target(rates: &Rates, at: usize) -> Option<f64> {
 fn round_price(price: f64) -> f64 {
     const DIGITS: [u32; 15] = [10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100];
     let price = price.max(0.01);
-    let power = price.log10().floor() as i32;
+    let power = libm::log10(price).floor() as i32;
     let digits = DIGITS.into_iter().filter(|digits| power > 0 || digits % 10 == 0);
     // Through text, so that 0.3 is the number that is written so.
     let prices =
         digits.map(|digits| format!("{digits}e{}", power - 1).parse::<f64>().expect("it is a number"));
-    let distance = |round: &f64| (round / price).ln().abs();
+    let distance = |round: &f64| libm::log(round / price).abs();
     prices.min_by(|one, other| distance(one).total_cmp(&distance(other))).expect("there are digits")
 }
 

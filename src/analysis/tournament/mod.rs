@@ -119,7 +119,7 @@ pub(crate) fn tournament(field: &Field, settings: &Settings, progress: &dyn Prog
         cycle_count += 1;
     }
     let foretold =
-        |[one, other]: [usize; 2]| 1.0 / (1.0 + (strengths[order[other]] - strengths[order[one]]).exp());
+        |[one, other]: [usize; 2]| 1.0 / (1.0 + libm::exp(strengths[order[other]] - strengths[order[one]]));
     let miss = |pair: [usize; 2]| (foretold(pair) - score(pair[0], pair[1]).value).abs();
     let worst =
         pairings(count).fold([0, 1], |worst, pair| if miss(pair) > miss(worst) { pair } else { worst });

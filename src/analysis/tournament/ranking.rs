@@ -27,8 +27,8 @@ pub(super) fn strengths(count: usize, score: impl Fn(usize, usize) -> f64) -> Ve
             break;
         }
     }
-    let mean = odds.iter().map(|odds| odds.ln()).sum::<f64>() / count as f64;
-    odds.iter().map(|odds| odds.ln() - mean).collect()
+    let mean = odds.iter().map(|&odds| libm::log(odds)).sum::<f64>() / count as f64;
+    odds.iter().map(|&odds| libm::log(odds) - mean).collect()
 }
 
 /// Every ring of three in which each beats the next. Where ties leave none of three, the shortest longer ring.
@@ -68,7 +68,7 @@ mod tests {
     use super::*;
 
     fn chance(lead: f64) -> f64 {
-        1.0 / (1.0 + (-lead).exp())
+        1.0 / (1.0 + libm::exp(-lead))
     }
 
     #[test]

@@ -43,7 +43,7 @@ impl Axis {
 
     /// A scale that holds the values, with this share of their span to spare at each end.
     pub(super) fn scale(&self, values: impl IntoIterator<Item = f64>, spare: f64) -> Scale {
-        let place = |value: f64| if self.log { value.log10() } else { value };
+        let place = |value: f64| if self.log { libm::log10(value) } else { value };
         let ends = |ends: (f64, f64), value: f64| (ends.0.min(value), ends.1.max(value));
         let places = values.into_iter().map(place).filter(|place| place.is_finite());
         let (low, high) = places.fold((f64::INFINITY, f64::NEG_INFINITY), ends);
@@ -69,7 +69,7 @@ impl Axis {
         };
         let least = (range.end - range.start) * factor / 9.0;
         let step = round_step(if self.unit == Unit::Decimals(0) { least.max(1.0) } else { least });
-        let decimals = (-step.log10()).ceil().max(0.0) as usize;
+        let decimals = (-libm::log10(step)).ceil().max(0.0) as usize;
         let (first, last) =
             ((range.start * factor / step - 1e-9).ceil(), (range.end * factor / step + 1e-9).floor());
         let values = (first as i64..=last as i64).map(|multiple| multiple as f64 * step);
@@ -79,7 +79,7 @@ impl Axis {
 
 /// The least of 1, 2, 5, 10, 20 and so on, or their tenths, that is at least `least`.
 pub(crate) fn round_step(least: f64) -> f64 {
-    let power = 10_f64.powf(least.log10().floor());
+    let power = libm::pow(10.0, libm::log10(least).floor());
     [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
 }
 
@@ -91,7 +91,7 @@ fn log_ticks(range: &Range<f64>) -> Vec<(f64, String)> {
     };
     let tick = |power: i32, digit: f64| {
         let decimals = (i32::from(digit.fract() > 0.0) - power).max(0) as usize;
-        (f64::from(power) + digit.log10(), format!("{:.decimals$}", digit * 10_f64.powi(power)))
+        (f64::from(power) + libm::log10(digit), format!("{:.decimals$}", digit * 10_f64.powi(power)))
     };
     let powers = range.start.floor() as i32..=range.end.ceil() as i32;
     let ticks = powers.flat_map(|power| digits.iter().map(move |&digit| tick(power, digit)));
@@ -115,11 +115,11 @@ impl Scale {
     }
 
     pub fn holds(&self, value: f64) -> bool {
-        (self.range.start..=self.range.end).contains(&if self.log { value.log10() } else { value })
+        (self.range.start..=self.range.end).contains(&if self.log { libm::log10(value) } else { value })
     }
 
     pub fn place(&self, value: f64) -> f64 {
-        (if self.log { value.log10() } else { value }).max(self.range.start).min(self.range.end)
+        (if self.log { libm::log10(value) } else { value }).max(self.range.start).min(self.range.end)
     }
 
     /// How far along the axis a place is, from 0 to 1.

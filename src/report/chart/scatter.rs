@@ -32,7 +32,7 @@ struct Room(Spot, (f64, f64));
 impl Room {
     /// Small boxes that cover a line.
     fn along([from, to]: [Spot; 2]) -> impl Iterator<Item = Self> {
-        let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 2.0).ceil().max(1.0);
+        let steps = (libm::hypot(to.0 - from.0, to.1 - from.1) / 2.0).ceil().max(1.0);
         let spot = move |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
         (0..=steps as u32).map(move |step| Self(spot(f64::from(step) / steps), (1.5, 1.5)))
     }
@@ -77,7 +77,7 @@ impl Scatter {
                     // Right and left come first, then ever nearer to straight up and down.
                     let angle = f64::from(way / 4) * std::f64::consts::FRAC_PI_6;
                     let [x, y] = [way & 1, way & 2].map(|bit| if bit == 0 { 1.0 } else { -1.0 });
-                    let (x, y) = (x * angle.cos(), -y * angle.sin());
+                    let (x, y) = (x * libm::cos(angle), -y * libm::sin(angle));
                     let edge = (spot.0 + x * far, spot.1 + y * far);
                     let [across, down] = [x, y].map(|part| (3.0 * part).clamp(-1.0, 1.0));
                     (far, edge, Room((edge.0 + across * half.0, edge.1 + down * half.1), half))

@@ -54,7 +54,7 @@ pub(super) fn shade(ramp: [RGBColor; 3], share: f64) -> RGBColor {
 
 /// The colour of text that can be read on a background.
 pub(super) fn ink_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
-    let light = |part: u8| (f64::from(part) / 255.0).powf(2.2);
+    let light = |part: u8| libm::pow(f64::from(part) / 255.0, 2.2);
     if 0.2126 * light(red) + 0.7152 * light(green) + 0.0722 * light(blue) > 0.22 { BLACK } else { WHITE }
 }
 
@@ -64,7 +64,7 @@ pub(super) fn marker(series: usize) -> Vec<(f64, f64)> {
         [(16, 4.0, 0.0), (4, 5.0, 0.5), (3, 5.6, 0.0), (4, 5.2, 0.0), (3, 5.6, 0.5)][series % 5];
     let corner = |corner: i32| {
         let angle = std::f64::consts::TAU * (f64::from(corner) + turn) / f64::from(corners);
-        (radius * angle.sin(), -radius * angle.cos())
+        (radius * libm::sin(angle), -radius * libm::cos(angle))
     };
     (0..corners).map(corner).collect()
 }

@@ -107,7 +107,7 @@ fn only_what_is_wrong_changes_and_it_goes_to_a_round_price() {
         let [price, fair] =
             [&item(&prices, id)["price"], &item(&prices, id)["fair_price"]["value"]].map(number);
         assert!(
-            (price / fair).ln().abs() < 0.15 && [10.0, 12.0, 15.0, 35.0, 40.0, 45.0].contains(&price),
+            libm::log(price / fair).abs() < 0.15 && [10.0, 12.0, 15.0, 35.0, 40.0, 45.0].contains(&price),
             "{id}: {price}"
         );
     }
