@@ -134,14 +134,7 @@ mod tests {
             let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  duelwright ")).collect();
             assert!(!examples.is_empty(), "{} has no example", command.get_name());
             for example in examples {
-                // Every other piece between quotation marks is one word.
-                let pieces = example.split('"').zip([false, true].into_iter().cycle());
-                let words =
-                    pieces.flat_map(
-                        |(piece, quoted)| {
-                            if quoted { vec![piece] } else { piece.split_whitespace().collect() }
-                        },
-                    );
+                let words = shlex::split(example).expect(example);
                 assert!(Cli::try_parse_from(words).is_ok(), "{example}");
             }
         }

@@ -1,6 +1,8 @@
 //! A chapter to print, as Markdown or as a page.
 
-use super::text::{html, markdown};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::text::{markdown, visible};
 use crate::analysis::chapter::{Cell, Chapter, Part, Row};
 
 const STYLE: &str = "\
@@ -34,17 +36,46 @@ fn preface(chapter: &Chapter) -> Vec<&'static str> {
     sentences.into_iter().filter_map(|(is_so, sentence)| is_so.then_some(sentence)).collect()
 }
 
-/// The cells of a row, each escaped, and with new and old words between their marks.
-fn cells(row: &Row, escape: fn(&str) -> String, [new, old]: [[&str; 2]; 2]) -> Vec<String> {
-    let between = |[start, end]: [&str; 2], words: &str| {
-        if words.trim().is_empty() { String::new() } else { format!("{start}{}{end}", escape(words.trim())) }
+/// A run of a cell's words, by how it stands to the earlier edition.
+enum Run {
+    Kept(String),
+    New(String),
+    Old(String),
+}
+
+/// The runs of each cell of a row.
+fn cells(row: &Row) -> Vec<Vec<Run>> {
+    let marked = |run: fn(String) -> Run, words: &str| {
+        Some(words.trim()).filter(|words| !words.is_empty()).map(|words| run(words.into()))
     };
     let cell = |(nth, Cell { words, was }): (usize, &Cell)| match was {
-        Some(was) => format!("{} {}", between(new, words), between(old, was)).trim().to_owned(),
-        None if nth == 0 && row.is_new => between(new, &format!("{words} (new)")),
-        None => escape(words),
+        Some(was) => marked(Run::New, words).into_iter().chain(marked(Run::Old, was)).collect(),
+        None if nth == 0 && row.is_new => Vec::from_iter(marked(Run::New, &format!("{words} (new)"))),
+        None => vec![Run::Kept(words.clone())],
     };
     row.cells.iter().enumerate().map(cell).collect()
+}
+
+fn markdown_cell(runs: Vec<Run>) -> String {
+    let runs = runs.iter().map(|run| match run {
+        Run::Kept(words) => markdown(words),
+        Run::New(words) => format!("**{}**", markdown(words)),
+        Run::Old(words) => format!("~~{}~~", markdown(words)),
+    });
+    Vec::from_iter(runs).join(" ")
+}
+
+fn html_cell(runs: &[Run]) -> Markup {
+    html! {
+        @for (nth, run) in runs.iter().enumerate() {
+            @if nth > 0 { " " }
+            @match run {
+                Run::Kept(words) => { (visible(words)) }
+                Run::New(words) => { ins { (visible(words)) } }
+                Run::Old(words) => { del { (visible(words)) } }
+            }
+        }
+    }
 }
 
 pub(crate) fn as_markdown(chapter: &Chapter) -> String {
@@ -52,7 +83,7 @@ pub(crate) fn as_markdown(chapter: &Chapter) -> String {
     let part = |Part { title, headings, rows }: &Part| {
         let head = line(headings.iter().map(|words| markdown(words)).collect())
             + &line(vec!["---".into(); headings.len()]);
-        let rows = rows.iter().map(|row| line(cells(row, markdown, [["**"; 2], ["~~"; 2]])));
+        let rows = rows.iter().map(|row| line(cells(row).into_iter().map(markdown_cell).collect()));
         format!("\n## {}\n\n{head}{}", markdown(title), String::from_iter(rows))
     };
     let preface = String::from_iter(preface(chapter).iter().map(|sentence| format!("\n{sentence}\n")));
@@ -60,25 +91,40 @@ pub(crate) fn as_markdown(chapter: &Chapter) -> String {
 }
 
 pub(crate) fn as_page(chapter: &Chapter) -> String {
-    let row = |row: &Row| {
-        let cells = cells(row, html, [["<ins>", "</ins>"], ["<del>", "</del>"]]);
-        let rest = String::from_iter(cells[1..].iter().map(|cell| format!("<td>{cell}</td>")));
-        format!("<tr><th scope=\"row\">{}</th>{rest}</tr>\n", cells[0])
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (visible(&chapter.title)) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                h1 { (visible(&chapter.title)) }
+                @for sentence in preface(chapter) { p { (sentence) } }
+                @for part in &chapter.parts { (html_part(part)) }
+            }
+        }
     };
-    let part = |Part { title, headings, rows }: &Part| {
-        let head =
-            String::from_iter(headings.iter().map(|words| format!("<th scope=\"col\">{}</th>", html(words))));
-        let (title, body) = (html(title), String::from_iter(rows.iter().map(row)));
-        format!(
-            "<h2>{title}</h2>\n<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>\n"
-        )
-    };
-    let preface =
-        String::from_iter(preface(chapter).iter().map(|sentence| format!("<p>{}</p>\n", html(sentence))));
-    let (title, parts) = (html(&chapter.title), String::from_iter(chapter.parts.iter().map(part)));
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{title}</title>\n\
-         <style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{preface}{parts}</body>\n</html>\n"
-    )
+    page.into_string() + "\n"
+}
+
+/// Each row has a line to itself, so that two editions can be compared as text.
+fn html_part(Part { title, headings, rows }: &Part) -> Markup {
+    html! {
+        h2 { (visible(title)) }
+        table {
+            thead { tr { @for words in headings { th scope="col" { (visible(words)) } } } } "\n"
+            tbody {
+                @for row in rows {
+                    tr {
+                        @for (nth, runs) in cells(row).iter().enumerate() {
+                            @if nth == 0 { th scope="row" { (html_cell(runs)) } } @else { td { (html_cell(runs)) } }
+                        }
+                    } "\n"
+                }
+            }
+        }
+    }
 }

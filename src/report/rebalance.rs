@@ -161,11 +161,8 @@ fn chart(edition: &Edition, finding: &str) -> Chart {
 
 /// A file that `extends` the original, with the `settings` of the command line and then the changes.
 pub(crate) fn scenario(edition: &Edition, extends: Option<&str>, settings: Option<Node>) -> String {
-    let comment = |text: &str| {
-        String::from_iter(
-            wrap(&visible(text), |line| line.chars().count() <= 116).iter().map(|line| format!("# {line}\n")),
-        )
-    };
+    let comment =
+        |text: &str| String::from_iter(wrap(&visible(text), 116).iter().map(|line| format!("# {line}\n")));
     let mut file = comment("A new edition, proposed by `duelwright rebalance`.") + "format = 1\n";
     file.extend(extends.map(|path| format!("extends = {}\n", toml::Value::from(path))));
     let mut keys = settings.unwrap_or_else(|| Node::empty(&edition.keys.place));

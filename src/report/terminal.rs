@@ -71,7 +71,7 @@ fn parts(cells: &Cells) -> Vec<String> {
         let fitted = |row: &Vec<String>| {
             let cell = |(&column, &width): (&usize, &usize)| match &row[column] {
                 cell if cell.width() <= width => cell.clone(),
-                cell => wrap(cell, |line| line.width() <= width).join("\n"),
+                cell => wrap(cell, width).join("\n"),
             };
             Vec::from_iter(part.iter().zip(&widths).map(cell))
         };

@@ -1,6 +1,8 @@
 //! Keeps users' text as text wherever it is written.
 
-use unicode_width::UnicodeWidthStr;
+use std::borrow::Cow;
+
+use textwrap::{Options, WordSplitter};
 
 /// The columns that printed text may fill.
 pub(super) const COLUMNS: usize = 80;
@@ -17,7 +19,7 @@ pub(crate) fn visible(text: &str) -> String {
 }
 
 pub(super) fn html(text: &str) -> String {
-    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    maud::html! { (visible(text)) }.into_string()
 }
 
 /// Text within a line of Markdown.
@@ -85,26 +87,10 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
-/// Breaks text into lines that `fit`: between words, or inside one that is too long for any line.
-pub(super) fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
-    for word in text.split(' ') {
-        let longer = if line.is_empty() { word.into() } else { format!("{line} {word}") };
-        if fits(&longer) {
-            line = longer;
-            continue;
-        }
-        lines.extend(Some(std::mem::take(&mut line)).filter(|line| !line.is_empty()));
-        for letter in word.chars() {
-            line.push(letter);
-            if !fits(&line) && line.len() > letter.len_utf8() {
-                line.pop();
-                lines.push(std::mem::replace(&mut line, letter.into()));
-            }
-        }
-    }
-    lines.push(line);
-    lines
+/// Breaks text into lines of so many columns: between words, or inside one that is too long for any line.
+pub(super) fn wrap(text: &str, columns: usize) -> Vec<Cow<'_, str>> {
+    // A hyphen may be a minus sign or part of an id, so no line ends at one.
+    textwrap::wrap(text, Options::new(columns).word_splitter(WordSplitter::NoHyphenation))
 }
 
 /// Text for a terminal, in lines that keep its indent. Those after an indented first line hang further in.
@@ -112,7 +98,8 @@ pub(super) fn paragraph(text: &str) -> String {
     let words = text.trim_start_matches(' ');
     let indent = text.len() - words.len();
     let hang = if indent > 0 { indent.min(COLUMNS / 2) + 2 } else { 0 };
-    let lines = wrap(&visible(words), |line| line.width() + hang <= COLUMNS);
+    let words = visible(words);
+    let lines = wrap(&words, COLUMNS - hang);
     format!("{}{}", " ".repeat(hang.saturating_sub(2)), lines.join(&format!("\n{}", " ".repeat(hang))))
 }
 
@@ -132,7 +119,7 @@ mod tests {
 
     #[test]
     fn wrapping_loses_nothing() {
-        assert_eq!(wrap("one two abcdefghij k", |line| line.len() <= 7), ["one two", "abcdefg", "hij k"]);
-        assert_eq!(wrap("ab", |_| false), ["a", "b"]);
+        assert_eq!(wrap("one two abcdefghij k", 7), ["one two", "abcdefg", "hij k"]);
+        assert_eq!(wrap("a short-sword", 11), ["a", "short-sword"]);
     }
 }

@@ -6,8 +6,9 @@ use ab_glyph::{Font, FontRef, ScaleFont};
 use plotters::prelude::*;
 #[cfg(feature = "report")]
 use resvg::usvg::{self, FontData, FontKey, FontResolver};
+use textwrap::{core::Fragment, wrap_algorithms::wrap_first_fit};
 
-use crate::report::text::{visible, wrap};
+use crate::report::text::visible;
 
 /// plotters places things on whole pixels, so charts are drawn this much larger than they are shown.
 pub(super) const FINE: f64 = 8.0;
@@ -94,7 +95,7 @@ fn fonts() -> [&'static [u8]; 2] {
 }
 
 /// A kind of lettering.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Type {
     pub size: f64,
     pub colour: RGBColor,
@@ -151,6 +152,36 @@ impl Type {
 
     /// The text in about `most` lines.
     pub fn wrapped(self, text: &str, room: f64, most: usize) -> Vec<String> {
-        wrap(&self.fitted(text, room * most as f64), |line| self.width(line) <= room)
+        let text = self.fitted(text, room * most as f64);
+        // A word that is too long for any line can break after each letter.
+        let pieces = text.split_inclusive(' ').flat_map(|word| {
+            let is_too_long = self.width(word.trim_end()) > room;
+            word.split_inclusive(move |_: char| is_too_long)
+        });
+        let words = Vec::from_iter(pieces.map(|text| Word { text, lettering: self }));
+        let line =
+            |words: &[Word]| String::from_iter(words.iter().map(|word| word.text)).trim_end().to_owned();
+        wrap_first_fit(&words, &[room]).into_iter().map(line).collect()
+    }
+}
+
+/// A word with the space after it, measured in pixels.
+#[derive(Debug)]
+struct Word<'a> {
+    text: &'a str,
+    lettering: Type,
+}
+
+impl Fragment for Word<'_> {
+    fn width(&self) -> f64 {
+        self.lettering.width(self.text.trim_end())
+    }
+
+    fn whitespace_width(&self) -> f64 {
+        self.lettering.width(self.text) - self.width()
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
     }
 }

@@ -1,6 +1,11 @@
 //! Checks as continuous integration reads them: JUnit XML, and GitHub's annotations.
 
-use std::{cmp::Reverse, path::Path};
+use std::{cmp::Reverse, io, path::Path};
+
+use quick_xml::{
+    Writer,
+    events::{BytesDecl, BytesText, Event},
+};
 
 use super::{
     baseline_remarks, location, loss, remedy, without_baseline,
@@ -8,10 +13,7 @@ use super::{
 };
 use crate::{
     analysis::check::{Purpose, Review, Verdict},
-    report::{
-        files::Output,
-        text::{html as xml, visible},
-    },
+    report::{files::Output, text::visible},
 };
 
 pub(crate) const JUNIT: Output = Output { flag: "--junit", ending: "xml", mark: "<testsuite" };
@@ -49,48 +51,93 @@ fn cases(review: &Review) -> Vec<Case> {
     checks.chain(lost).collect()
 }
 
+/// One scenario's cases.
+struct Suite {
+    name: String,
+    class: String,
+    cases: Vec<Case>,
+}
+
+type Xml = Writer<Vec<u8>>;
+
 /// A suite for each file and a case for each check. An undecided check is an error, as it neither passed nor failed.
 pub(crate) fn junit(reviews: &[Review]) -> String {
-    let suites = Vec::from_iter(reviews.iter().map(|review| (&review.suite.path, cases(review))));
-    let counts = |cases: &mut dyn Iterator<Item = &Case>| {
-        let verdicts = Vec::from_iter(cases.map(|case| case.verdict));
-        let failures = verdicts.iter().filter(|&&verdict| verdict > Verdict::Undecided).count();
-        let errors = verdicts.iter().filter(|&&verdict| verdict == Verdict::Undecided).count();
-        format!("tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\"", verdicts.len())
-    };
-    let mut body = String::new();
-    for (path, cases) in &suites {
-        let (suite, class) = (xml(&path.to_string_lossy()), xml(&class_name(path)));
-        body += &format!("  <testsuite name=\"{suite}\" {}>\n", counts(&mut cases.iter()));
-        for case in cases {
-            let line = case.line.map_or(String::new(), |line| format!(" line=\"{line}\""));
-            let (name, file) = (xml(&case.name), xml(&case.file));
-            body += &format!("    <testcase name=\"{name}\" classname=\"{class}\" file=\"{file}\"{line}>\n");
-            body += &format!("      {}\n    </testcase>\n", outcome(case));
-        }
-        body += "  </testsuite>\n";
-    }
-    document(&counts(&mut suites.iter().flat_map(|(_, cases)| cases)), &body)
+    let suites = Vec::from_iter(reviews.iter().map(|review| Suite {
+        name: visible(&review.suite.path.to_string_lossy()),
+        class: visible(&class_name(&review.suite.path)),
+        cases: cases(review),
+    }));
+    let verdicts = |suite: &Suite| Vec::from_iter(suite.cases.iter().map(|case| case.verdict));
+    document(&Vec::from_iter(suites.iter().flat_map(verdicts)), |xml| {
+        suites.iter().try_for_each(|suite| {
+            group(xml, "testsuite", &suite.name, &verdicts(suite), |xml| {
+                suite.cases.iter().try_for_each(|case| test_case(xml, case, &suite.class))
+            })
+        })
+    })
 }
 
 /// The JUnit file of a run that gave no verdicts: one case, whose error says why.
 pub(crate) fn unfinished(why: &str) -> String {
-    let (counts, lines) = (r#"tests="1" failures="0" errors="1""#, Vec::from_iter(why.lines().map(xml)));
-    let (message, text) = (lines.first().map_or("", String::as_str), lines.join("\n"));
-    let body = format!(
-        r#"  <testsuite name="duelwright" {counts}>
-    <testcase name="check" classname="duelwright">
-      <error type="unfinished" message="{message}">{text}</error>
-    </testcase>
-  </testsuite>
-"#
-    );
-    document(counts, &body)
+    let (verdicts, lines) = ([Verdict::Undecided], Vec::from_iter(why.lines().map(String::from)));
+    document(&verdicts, |xml| {
+        group(xml, "testsuite", "duelwright", &verdicts, |xml| {
+            xml.create_element("testcase")
+                .with_attributes([("name", "check"), ("classname", "duelwright")])
+                .write_inner_content(|xml| outcome(xml, "error", Some("unfinished"), &lines))
+                .map(drop)
+        })
+    })
 }
 
-fn document(counts: &str, suites: &str) -> String {
-    let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
-    format!("{declaration}\n<testsuites name=\"duelwright\" {counts}>\n{suites}</testsuites>\n")
+fn document(verdicts: &[Verdict], suites: impl FnOnce(&mut Xml) -> io::Result<()>) -> String {
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))
+        .and_then(|()| group(&mut xml, "testsuites", "duelwright", verdicts, suites))
+        .expect("XML can be written to memory");
+    String::from_utf8(xml.into_inner()).expect("only text was written") + "\n"
+}
+
+/// An element that counts the verdicts of the cases inside it.
+fn group(
+    xml: &mut Xml,
+    tag: &str,
+    name: &str,
+    verdicts: &[Verdict],
+    inside: impl FnOnce(&mut Xml) -> io::Result<()>,
+) -> io::Result<()> {
+    let failures = verdicts.iter().filter(|&&verdict| verdict > Verdict::Undecided).count();
+    let errors = verdicts.iter().filter(|&&verdict| verdict == Verdict::Undecided).count();
+    let [tests, failures, errors] = [verdicts.len(), failures, errors].map(|count| count.to_string());
+    xml.create_element(tag)
+        .with_attributes([("name", name), ("tests", &*tests), ("failures", &*failures), ("errors", &*errors)])
+        .write_inner_content(inside)
+        .map(drop)
+}
+
+fn test_case(xml: &mut Xml, case: &Case, class: &str) -> io::Result<()> {
+    let (name, file, line) =
+        (visible(&case.name), visible(&case.file), case.line.map(|line| line.to_string()));
+    let (tag, fault) = match case.verdict {
+        Verdict::Passed => ("system-out", None),
+        Verdict::Undecided => ("error", Some(case.verdict.word())),
+        Verdict::Drifted | Verdict::Failed => ("failure", Some(case.verdict.word())),
+    };
+    xml.create_element("testcase")
+        .with_attributes([("name", &*name), ("classname", class), ("file", &*file)])
+        .with_attributes(line.as_deref().map(|line| ("line", line)))
+        .write_inner_content(|xml| outcome(xml, tag, fault, &case.lines))
+        .map(drop)
+}
+
+/// A `fault` is the element's type, and makes the first line its message.
+fn outcome(xml: &mut Xml, tag: &str, fault: Option<&str>, lines: &[String]) -> io::Result<()> {
+    let lines = Vec::from_iter(lines.iter().map(|line| visible(line)));
+    let message = lines.first().map_or("", String::as_str);
+    xml.create_element(tag)
+        .with_attributes(fault.into_iter().flat_map(|fault| [("type", fault), ("message", message)]))
+        .write_text_content(BytesText::new(&lines.join("\n")))
+        .map(drop)
 }
 
 /// `rules/v1.2.toml` is `rules.v1_2`, since Jenkins takes what follows the last dot for the class, as in Java.
@@ -98,16 +145,6 @@ fn class_name(scenario: &Path) -> String {
     let path = plain_path(&scenario.with_extension("").to_string_lossy());
     let parts = path.split('/').filter(|part| !["", ".."].contains(part));
     Vec::from_iter(parts.map(|part| part.replace('.', "_"))).join(".")
-}
-
-fn outcome(case: &Case) -> String {
-    let text = Vec::from_iter(case.lines.iter().map(|line| xml(line))).join("\n");
-    let tag = match case.verdict {
-        Verdict::Passed => return format!("<system-out>{text}</system-out>"),
-        Verdict::Undecided => "error",
-        Verdict::Drifted | Verdict::Failed => "failure",
-    };
-    format!("<{tag} type=\"{}\" message=\"{}\">{text}</{tag}>", case.verdict.word(), xml(&case.lines[0]))
 }
 
 /// Workflow commands, one a line, that mark each check that did not pass where it is written, the worst first.
