@@ -136,6 +136,18 @@ impl Report {
 
     /// Says how the answer was found, in a note and in the JSON. `things` is what a trial is, such as "fights".
     pub fn method(&mut self, engine: Engine, seed: Option<u64>, trials: Option<u64>, things: &str) {
+        self.method_over_session(engine, seed, trials, things, false);
+    }
+
+    /// As [`Self::method`]. If it `has_session`, even exact duels share out what lasts that long by a sample.
+    pub fn method_over_session(
+        &mut self,
+        engine: Engine,
+        seed: Option<u64>,
+        trials: Option<u64>,
+        things: &str,
+        has_session: bool,
+    ) {
         self.set("engine", engine.name());
         self.set("seed", seed);
         self.set("trials", trials);
@@ -146,15 +158,11 @@ impl Report {
                 if trials == 1 { things.trim_end_matches('s') } else { things },
                 engine.name()
             ),
+            None if has_session => {
+                "Worked out exactly, except that the use of what lasts a session is sampled.".into()
+            }
             None => "Worked out exactly, with no sampling.".into(),
         });
-    }
-
-    /// Qualifies the note just made by [`Self::method`], since even exact duels share a session's supply by a sample.
-    pub fn session_was_sampled(&mut self, engine: Engine) {
-        if let Some(note) = self.notes.last_mut().filter(|_| engine == Engine::Exact) {
-            *note = "Worked out exactly, except that the use of what lasts a session is sampled.".into();
-        }
     }
 
     /// As [`Self::method`], for an answer from many match-ups, of which some were sampled unless `engine` is exact.

@@ -92,15 +92,13 @@ pub(crate) fn report(edition: &Edition, out: Option<&str>, detail: Detail) -> Re
         .notes
         .push(format!("Verdicts are those of `price`, so only what counts in its duels is priced.{kits}"));
     let sampled = |number| (edition.engine != Engine::Exact).then_some(number);
-    report.method(
+    report.method_over_session(
         edition.engine,
         sampled(edition.settings.seed),
         sampled(edition.settings.trials),
         "fights a duel",
+        edition.has_session,
     );
-    if edition.has_session {
-        report.session_was_sampled(edition.engine);
-    }
     report
 }
 

@@ -71,15 +71,13 @@ Some(fights) => format!("These verdicts assume an unwounded fighter in every due
         ));
     }
     report.notes.push(format!("Not measured: {}.", prices.unmeasured.join("; ")));
-    report.method(
+    report.method_over_session(
         prices.engine,
         prices.seed,
         prices.trials,
         if prices.is_of_days { "trials of each day" } else { "fights a duel" },
+        prices.session.is_some(),
     );
-    if prices.session.is_some() {
-        report.session_was_sampled(prices.engine);
-    }
     if let Some(note) = report.notes.last_mut().filter(|_| prices.trials.is_some()) {
         *note = note.replace("Ranges are", "Scores and gains have");
     }
