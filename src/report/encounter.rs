@@ -185,7 +185,7 @@ fn chart(question: &Question, found: &Encounters) -> Chart {
     let proposed = if found.proposals.iter().any(|each| each.is_on_target) { "Proposed" } else { "Nearest" };
     let dots = (found.proposals.iter().filter(is_shown).map(|each| dot(each, proposed, true)))
         .chain(misleading.map(|each| dot(each, "Where the sum misleads", true)))
-        .chain(others.filter(is_shown).map(|each| dot(each, "Tried, on a few dice", false)));
+        .chain(others.filter(is_shown).map(|each| dot(each, "Other mixes, roughly measured", false)));
     let target = &question.target;
     let limits = target.easier.iter().cloned().chain([(target.name.clone(), target.limits)]);
     Chart {

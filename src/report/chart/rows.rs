@@ -47,7 +47,7 @@ impl Plot for Shifts {
     }
 }
 
-/// From the top down, each name with a bar from zero and a caption over it.
+/// From the top down, each name with a bar from zero and a caption over it, which gives its figure.
 pub(crate) struct CaptionedBars(pub Vec<(String, String, f64)>);
 
 impl Plot for CaptionedBars {
@@ -58,6 +58,12 @@ impl Plot for CaptionedBars {
             height: (32.0 * self.0.len() as f64).max(60.0),
             legend: Vec::new(),
         }
+    }
+
+    fn readings(&self, _: &Axis, _: &Axis) -> Vec<Reading> {
+        let rows = self.0.iter().enumerate();
+        rows.map(|(nth, (name, caption, value))| ((*value, nth as f64 + 0.73), format!("{name} · {caption}")))
+            .collect()
     }
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn {

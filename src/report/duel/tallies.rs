@@ -72,19 +72,36 @@ fn by_round(report: &mut Report, duel: &Duel, names: &[String; 2]) {
         .estimates("has_won", "", Unit::Chance, rows.iter().map(|row| row.2))
         .layout(Layout::Unseen);
     let mut series = Series::each(&table, "side", "round", "has_won");
-    series.iter_mut().for_each(|series| series.points.truncate(quantile(&ends, 1.0 - TAIL) as usize + 1));
+    let (drawn, left_out) = last_round_drawn(&ends);
+    series.iter_mut().for_each(|series| series.points.truncate(drawn as usize + 1));
     let [half, most] = [0.5, 0.9].map(|share| quantile(&ends, share));
+    // The curves then stop short of the chances to win, and the reader must know why.
+    let rest = match left_out > TAIL {
+        true => format!(
+            " The {} that last past round {drawn} are not drawn.",
+            Unit::Chance.brief(Estimate::exact(left_out))
+        ),
+        false => String::new(),
+    };
     report.charts.push(Chart {
         name: table.name.into(),
         title: "Chance of having won, by round".into(),
         finding: format!(
-            "Of the fights that are won, half are over by round {half}, and nine in ten by round {most}."
+            "Of the fights that are won, half are over by round {half}, and nine in ten by round {most}.{rest}"
         ),
         x: Axis::new("End of round", Unit::Decimals(0)),
         y: Axis::new("Chance of having won", Unit::Chance).spanning([0.0]),
         plot: Box::new(Lines(series)),
     });
     report.tables.push(table);
+}
+
+/// Where the chart of rounds stops, and the share of fights that end later. Nine fights in ten get half its width
+/// or more, however long the rest drag on.
+fn last_round_drawn(ends: &Counts<f64>) -> (u64, f64) {
+    let last = quantile(ends, 1.0 - TAIL).min(2 * quantile(ends, 0.9).max(2));
+    let later: f64 = ends.iter().filter(|&(round, _)| round > last).map(|(_, fights)| fights).sum();
+    (last, later / ends.total())
 }
 
 impl Wounds {
@@ -158,6 +175,13 @@ fn quantile(counts: &Counts<f64>, share: f64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_tail_does_not_squash_the_rounds() {
+        let drawn = |ends: &[(u64, f64)]| last_round_drawn(&Counts::from_iter(ends.iter().copied()));
+        assert_eq!(drawn(&[(3, 60.0), (8, 35.0), (16, 3.0), (38, 2.0)]), (16, 0.02));
+        assert_eq!(drawn(&[(3, 60.0), (8, 35.0), (11, 5.0)]), (11, 0.0));
+    }
 
     #[test]
     fn a_bar_is_as_tall_as_its_count_whichever_side_it_is_for() {
