@@ -158,7 +158,7 @@ fn threats(question: &Question, found: &Encounters) -> Table {
 
 fn step(question: &Question, proposal: &Proposal) -> String {
     let squads = question.side(&proposal.mix).into_iter().map(|squad| {
-        let name = toml::Value::from(squad.sheet.name).to_string();
+        let name = crate::scenario::quoted(&squad.sheet.name);
         if squad.count == 1 { name } else { format!("{{ fighter = {name}, count = {} }}", squad.count) }
     });
     let distance = question.distance.map_or(String::new(), |feet| format!(", distance = {feet}"));

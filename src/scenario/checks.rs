@@ -5,8 +5,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::{
     Many, Node, Spanned, Value,
+    fights::{Fight, Sides, Squad},
     metric::{Measure, Metric},
-    questions::{Fight, Sides, Squad},
 };
 use crate::error::{Error, Place, Result};
 

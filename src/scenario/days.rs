@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{
     Many, Node, Spanned, Value,
-    questions::{Feet, Fight, Sides, Squad, StartingWounds},
+    fights::{Feet, Fight, Sides, Squad, StartingWounds},
 };
 use crate::error::{Error, Result};
 
@@ -35,7 +35,7 @@ pub(super) struct StepKeys {
     distance: Option<Feet>,
     #[serde(default)]
     surprised: Many<Spanned<String>>,
-    #[schemars(schema_with = "super::schema::targetings")]
+    #[schemars(schema_with = "super::shape::targetings")]
     targeting: Option<Spanned<Many<Node>>>,
     #[serde(default)]
     wounds: StartingWounds,

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Spanned, names, questions::Questions};
+use super::{
+    Spanned,
+    names::{self, Named},
+};
 use crate::error::{Error, Result};
 
 /// No game's text gives these; they are a place to start.
@@ -33,49 +36,44 @@ pub(crate) struct Difficulty {
     pub easier: Option<(String, Limits)>,
 }
 
-impl Questions {
-    /// Those that are built in, with the file's laid over them.
-    pub fn difficulties(&self) -> Result<Vec<(String, Limits)>> {
-        let mut all = Vec::from(BUILT_IN.map(|(name, limits)| (name.to_owned(), limits)));
-        Error::gather::<_, ()>(self.difficulties.iter().map(|(name, keys)| {
-            let known = names::position(name, all.iter().map(|each| each.0.as_str()));
-            let read = |at: usize, key: &str, given: &Option<Spanned<f64>>| match given {
-                Some(chance) if is_limit(chance.value) => Ok(chance.value),
-                Some(chance) => Err(Error::new(format!("`{key}` is a chance over 0, and up to 1"))
-                    .advise("write 20% as 0.2")
-                    .at(&chance.place)),
-                None => known.map(|known| all[known].1[at]).ok_or_else(|| {
-                    Error::new(format!("`{key}` is missing"))
-                        .advise("a new difficulty needs `lose` and `fall`")
-                        .at(&keys.place)
-                }),
-            };
-            let limits = [read(0, "lose", &keys.lose)?, read(1, "fall", &keys.fall)?];
-            match known {
-                Some(at) => all[at].1 = limits,
-                None => all.push((name.clone(), limits)),
-            }
-            Ok(())
-        }))?;
-        Ok(all)
-    }
-
-    /// By its name, or as two figures: "20%,75%".
-    pub fn difficulty(&self, text: &str) -> Result<Difficulty> {
-        let all = self.difficulties()?;
-        let known = || all.iter().map(|each| each.0.as_str());
-        let (name, limits) = match names::position(text, known()) {
-            Some(at) => all[at].clone(),
-            None if !text.contains(|letter: char| letter.is_ascii_digit()) => {
-                Err(names::unknown("difficulty", text, known()))?
-            }
-            None => ("on target".into(), typed(text)?),
+pub(super) fn all(own: &Named<Spanned<DifficultyKeys>>) -> Result<Vec<(String, Limits)>> {
+    let mut all = Vec::from(BUILT_IN.map(|(name, limits)| (name.to_owned(), limits)));
+    Error::gather::<_, ()>(own.iter().map(|(name, keys)| {
+        let known = names::position(name, all.iter().map(|each| each.0.as_str()));
+        let read = |at: usize, key: &str, given: &Option<Spanned<f64>>| match given {
+            Some(chance) if is_limit(chance.value) => Ok(chance.value),
+            Some(chance) => Err(Error::new(format!("`{key}` is a chance over 0, and up to 1"))
+                .advise("write 20% as 0.2")
+                .at(&chance.place)),
+            None => known.map(|known| all[known].1[at]).ok_or_else(|| {
+                Error::new(format!("`{key}` is missing"))
+                    .advise("a new difficulty needs `lose` and `fall`")
+                    .at(&keys.place)
+            }),
         };
-        let easier =
-            all.iter().filter(|(_, each)| each[0] <= limits[0] && each[1] <= limits[1] && *each != limits);
-        let easier = easier.max_by(|one, other| (one.1[0] + one.1[1]).total_cmp(&(other.1[0] + other.1[1])));
-        Ok(Difficulty { name, limits, easier: easier.cloned() })
-    }
+        let limits = [read(0, "lose", &keys.lose)?, read(1, "fall", &keys.fall)?];
+        match known {
+            Some(at) => all[at].1 = limits,
+            None => all.push((name.clone(), limits)),
+        }
+        Ok(())
+    }))?;
+    Ok(all)
+}
+
+pub(super) fn find(all: &[(String, Limits)], text: &str) -> Result<Difficulty> {
+    let known = || all.iter().map(|each| each.0.as_str());
+    let (name, limits) = match names::position(text, known()) {
+        Some(at) => all[at].clone(),
+        None if !text.contains(|letter: char| letter.is_ascii_digit()) => {
+            Err(names::unknown("difficulty", text, known()))?
+        }
+        None => ("on target".into(), typed(text)?),
+    };
+    let easier =
+        all.iter().filter(|(_, each)| each[0] <= limits[0] && each[1] <= limits[1] && *each != limits);
+    let easier = easier.max_by(|one, other| (one.1[0] + one.1[1]).total_cmp(&(other.1[0] + other.1[1])));
+    Ok(Difficulty { name, limits, easier: easier.cloned() })
 }
 
 fn is_limit(chance: f64) -> bool {

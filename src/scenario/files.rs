@@ -1,24 +1,20 @@
 //! Reads a scenario file and the files and spreadsheets that it takes in.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use super::{
     Many, Node, Spanned, Value,
+    contents::{read_bytes, read_text},
+    key_count::KeyCount,
     named_sheets::{self, NamedSheet, NamedSheets},
-    spreadsheet::{self, grid},
+    spreadsheet::{self, formats},
     store,
 };
 use crate::error::{Error, Place, Result};
 
 /// The only format so far. A later release reads it too.
 pub(super) const FORMAT: i64 = 1;
-const MOST_BYTES: u64 = 16 << 20;
 const MOST_FILES: usize = 200;
-/// Each takes a kilobyte or two by the time that a game has read it.
-const MOST_KEYS_IN_ALL: usize = 500_000;
 
 /// The file at `path`, laid over whatever it extends. Of the `overrides`, it applies those about spreadsheets.
 pub(crate) fn load(path: &Path, overrides: &[String]) -> Result<Node> {
@@ -36,7 +32,7 @@ pub(crate) fn load_text(path: &Path, text: &str, overrides: &[String]) -> Result
 
 /// What to say instead of the mistakes that a spreadsheet has when it is read as TOML.
 fn taken_for_a_scenario(path: &Path) -> Option<Error> {
-    let is_spreadsheet = grid::is_spreadsheet(path) && path.extension()? != "txt";
+    let is_spreadsheet = formats::is_spreadsheet(path) && path.extension()? != "txt";
     let name = path
         .file_name()
         .filter(|_| is_spreadsheet && store::exists(path) && !store::is_folder(path))?
@@ -65,32 +61,6 @@ pub(crate) fn paths(path: &Path, overrides: &[String]) -> Vec<PathBuf> {
     [layers.tried, own, added].concat()
 }
 
-/// Counts the keys of a scenario as it is read.
-#[derive(Default)]
-pub(crate) struct Room(usize);
-
-impl Room {
-    pub fn take(&mut self, node: &Node) -> Result<()> {
-        fn count(node: &Node) -> usize {
-            1 + match &node.value {
-                Value::List(items) => items.iter().map(count).sum(),
-                Value::Table(table) => table.values().map(count).sum(),
-                _ => 0,
-            }
-        }
-        self.0 += count(node);
-        self.check()
-    }
-
-    pub fn check(&self) -> Result<()> {
-        if self.0 <= MOST_KEYS_IN_ALL {
-            return Ok(());
-        }
-        Err(Error::new(format!("a scenario can have {MOST_KEYS_IN_ALL} keys and cells in all"))
-            .advise("take in fewer entries, or leave out some columns"))
-    }
-}
-
 /// One file: its spreadsheets, and over them its own keys.
 struct Layer {
     sheets: NamedSheets,
@@ -105,7 +75,7 @@ struct Layers {
     seen: Vec<PathBuf>,
     being_read: Vec<PathBuf>,
     spreadsheets: usize,
-    room: Room,
+    key_count: KeyCount,
 }
 
 impl Layers {
@@ -121,7 +91,7 @@ impl Layers {
         if self.seen.contains(&identity) {
             return Ok(());
         }
-        self.check_room()?;
+        self.check_file_count()?;
         self.seen.push(identity.clone());
         self.being_read.push(identity);
 
@@ -132,7 +102,7 @@ impl Layers {
 
     fn add_text(&mut self, path: &Path, name: &str, text: &str) -> Result<()> {
         // Parsing takes memory too, so a file with far too many keys and tables is not parsed.
-        Room(text.matches('=').count().max(text.matches('[').count()))
+        KeyCount(text.matches('=').count().max(text.matches('[').count()))
             .check()
             .map_err(|error| error.within(name))?;
         let mut node = Node::parse(name, text)?;
@@ -141,7 +111,7 @@ impl Layers {
         let lower = Error::gather::<_, ()>(extends.iter().flatten().map(|lower| {
             self.add(&path.with_file_name(&lower.value)).map_err(|error| error.at(&lower.place))
         }));
-        self.room.take(&node)?;
+        self.key_count.add(&node)?;
         self.layers.push(Layer { sheets: NamedSheets::take_from(&mut node, path), own: node });
         lower
     }
@@ -180,7 +150,7 @@ impl Layers {
         Ok(whole)
     }
 
-    fn check_room(&self) -> Result<()> {
+    fn check_file_count(&self) -> Result<()> {
         match self.seen.len() + self.spreadsheets {
             MOST_FILES.. => Err(Error::new(format!("a scenario can be made of {MOST_FILES} files at most"))),
             _ => Ok(()),
@@ -191,39 +161,14 @@ impl Layers {
         &mut self,
         NamedSheet { section, path, settings, given }: &NamedSheet,
     ) -> Result<Node> {
-        self.check_room()?;
-        self.room.check()?;
+        self.check_file_count()?;
+        self.key_count.check()?;
         self.spreadsheets += 1;
         let bytes =
             read_bytes(path).map_err(|error| error.within(format!("cannot read {}", path.display())))?;
-        let entries = spreadsheet::read(path, &bytes, settings, section, &mut self.room)?;
+        let entries = spreadsheet::read(path, &bytes, settings, section, &mut self.key_count)?;
         let entries = Node { key_place: given.key_place.clone(), ..entries };
         Ok(Node::new(Value::Table([(section.clone(), entries)].into()), &given.place))
-    }
-}
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let bytes = store::read(path, MOST_BYTES + 1).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Error::new("there is no such file").advise("check its name and folder"),
-        _ => Error::new(error.to_string()),
-    })?;
-    if bytes.len() as u64 > MOST_BYTES {
-        return Err(Error::new(format!("it is over the limit of {} MB", MOST_BYTES >> 20)));
-    }
-    Ok(bytes)
-}
-
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    decode(&read_bytes(path)?)
-}
-
-pub(super) fn decode(bytes: &[u8]) -> Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (text, _, true) => {
-            let line = text.lines().take_while(|line| !line.contains('\u{FFFD}')).count() + 1;
-            Err(Error::new(format!("line {line} is not UTF-8 text")).advise("save the file as UTF-8"))
-        }
     }
 }
 

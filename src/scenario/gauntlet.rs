@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::{Many, Node, Spanned, Value, Within, names, questions::Feet, schema::changes_to_a_sheet};
+use super::{Many, Node, Spanned, Value, Within, fights::Feet, names, shape::changes_to_a_sheet};
 
 type Names = Many<Spanned<String>>;
 

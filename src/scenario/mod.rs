@@ -1,11 +1,14 @@
 //! Text to values that know their file and line. Knows no game.
 
 pub(crate) mod checks;
+mod contents;
 pub(crate) mod days;
 pub(crate) mod difficulties;
+mod fights;
 pub(crate) mod files;
 pub(crate) mod formula;
 pub(crate) mod gauntlet;
+mod key_count;
 pub(crate) mod metric;
 pub(crate) mod misspelt;
 mod named_sheets;
@@ -17,15 +20,17 @@ pub(crate) mod provenance;
 pub(crate) mod questions;
 mod read;
 pub(crate) mod schema;
+mod shape;
 pub(crate) mod shelf;
 pub(crate) mod spreadsheet;
 pub(crate) mod store;
 pub(crate) mod survey;
 pub(crate) mod variation;
 
-pub(crate) use files::{extended_by, load, load_text, paths, read_bytes, read_text};
+pub(crate) use contents::{read_bytes, read_text};
+pub(crate) use files::{extended_by, load, load_text, paths};
 pub(crate) use named_sheets::is_about_spreadsheets;
-pub(crate) use node::{Node, Value, toml_key};
+pub(crate) use node::{Node, Value, quoted, toml_key};
 pub(crate) use overrides::{apply, apply_from, put};
 pub(crate) use read::{Many, Spanned, Within};
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     Many, Node, Value, names, overrides,
-    spreadsheet::{Settings, grid},
+    spreadsheet::{Settings, formats},
 };
 use crate::error::{Error, Place, Result};
 
@@ -67,7 +67,7 @@ impl NamedSheets {
                 (&given.value, before.get(section).filter(|old| old.table().is_ok()))
             {
                 let mut settings = old.clone();
-                if !grid::is_workbook(file.as_ref()) {
+                if !formats::is_workbook(file.as_ref()) {
                     settings.remove("sheet");
                 }
                 settings

@@ -202,6 +202,11 @@ fn syntax_advice(from_fault: &str) -> String {
     }
 }
 
+/// Text as a TOML string.
+pub(crate) fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
 pub(crate) fn toml_key(key: &str) -> String {
     let line = toml::Table::from_iter([(key.to_owned(), 0.into())]).to_string();
     line.trim_end().trim_end_matches(" = 0").to_owned()

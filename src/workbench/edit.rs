@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
-use super::Work;
+use super::work::Work;
 use crate::{
     error::{Error, Place, Result},
     scenario::{Node, names, spreadsheet::cell},
@@ -109,7 +109,7 @@ fn typed_value(keys: &[String], typed: &str) -> Result<Value> {
 fn refuse_taken(work: &Work, keys: &[String]) -> Result<()> {
     let [section, id] = keys else { return Ok(()) };
     let scenario = work.load()?;
-    let in_file = scenario.root().get(section).and_then(|entries| super::fields::get(entries, id)).is_some();
+    let in_file = scenario.root().get(section).and_then(|entries| get(entries, id)).is_some();
     let catalog = scenario.system().catalog();
     if in_file || catalog.iter().any(|each| each.listing.id == section && each.find(id).is_some()) {
         return Err(
@@ -117,6 +117,12 @@ fn refuse_taken(work: &Work, keys: &[String]) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// A key of a table, however it is spelt there.
+pub(super) fn get<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
+    let table = table.table().ok()?;
+    Some(&table[names::position(key, table.keys().map(String::as_str))?])
 }
 
 /// The key as the file spells it, if it has it.

@@ -4,30 +4,17 @@ use indexmap::IndexSet;
 use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
-use super::edit::Edit;
+use super::{edit::Edit, limits::MOST};
 use crate::{
     report::text::visible,
-    scenario::{Node, Value, names, spreadsheet::cell},
+    scenario::{Node, Value, names, quoted, spreadsheet::cell},
 };
-
-/// No menu, grid or list of a form is longer. The text has the rest.
-pub(super) const MOST: usize = 250;
 
 /// `second_weapon` as "Second weapon".
 pub(super) fn label(key: &str) -> String {
     let words = visible(&key.replace(['_', '-'], " "));
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub(super) fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
-}
-
-/// A key of a table, however it is spelt there.
-pub(super) fn get<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
-    let table = table.table().ok()?;
-    Some(&table[names::position(key, table.keys().map(String::as_str))?])
 }
 
 /// The members of a list, for which one value can stand.

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    Work,
     edit::{self, Edit},
+    work::Work,
 };
 use crate::{
     cli::init::draft::from_table,

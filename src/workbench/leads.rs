@@ -3,13 +3,11 @@
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::{
-    edit::{self, Edit},
-    fields::quoted,
-};
+use super::edit::{self, Edit};
 use crate::{
     analysis::estimate::Estimate,
     report::{Unit, text::visible},
+    scenario::quoted,
 };
 
 /// A check that is made from a result allows this many percentage points each way.

@@ -5,65 +5,29 @@ mod edit;
 mod fields;
 mod import;
 mod leads;
+mod limits;
 mod mistakes;
 mod screens;
 #[cfg(feature = "report")]
 pub(crate) mod server;
 #[cfg(target_family = "wasm")]
 mod wasm;
+mod work;
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
-use maud::{Markup, PreEscaped, html};
+use maud::{PreEscaped, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::{edit::Edit, screens::Choices};
+use self::{edit::Edit, limits::bounded, screens::Choices, work::Work};
 use crate::{
     cli::{
         init::STARTERS,
         request::{Request, Watcher, answer},
     },
     error::{Error, Result},
-    scenario::store::{Access, Files, simplified},
-    systems::Scenario,
 };
-
-/// More HTML than this would hold up the page, and a stranger's scenario must not be able to.
-const MOST_HTML: usize = 3 << 20;
-/// The file under which an earlier version of the scenario is read. It lies beside it, and so finds the same files.
-const BEFORE: &str = "the version before.toml";
-
-/// A scenario as the page holds it.
-#[derive(Deserialize)]
-struct Work {
-    name: String,
-    text: String,
-    /// What it takes in, in Base64, by path from its folder.
-    #[serde(default)]
-    others: BTreeMap<String, String>,
-    /// The text to compare it with.
-    before: Option<String>,
-}
-
-impl Work {
-    fn files(&self) -> Result<Arc<dyn Files>> {
-        let mut files = BTreeMap::new();
-        for (name, bytes) in &self.others {
-            let bytes =
-                BASE64_STANDARD.decode(bytes).map_err(|_| Error::new(format!("{name} is damaged")))?;
-            files.insert(simplified(name.as_ref()), bytes);
-        }
-        files.extend(self.before.as_ref().map(|text| (PathBuf::from(BEFORE), text.clone().into_bytes())));
-        files.insert(simplified(self.name.as_ref()), self.text.clone().into_bytes());
-        Ok(Arc::new(files))
-    }
-
-    fn load(&self) -> Result<Scenario> {
-        Access::Only(self.files()?).during(|| Scenario::load(&self.name, &[]))
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
@@ -129,10 +93,4 @@ fn ask(work: &Work, words: &[String], watcher: Arc<dyn Watcher>) -> Result<Value
         "printed": answer.printed,
         "attachments": Value::from_iter(attachments),
     }))
-}
-
-fn bounded(markup: Markup) -> String {
-    let too_large =
-        || html! { p.caveat { "This is too large to show here. The command line can print it." } };
-    Some(markup).filter(|markup| markup.0.len() <= MOST_HTML).unwrap_or_else(too_large).into_string()
 }

@@ -4,12 +4,12 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{
     coins::Coins,
-    part::{Part, quoted},
+    part::Part,
     tables::{self, Role, Table},
 };
 use crate::{
     error::{Error, Nature, Result},
-    scenario::{self, Node, spreadsheet::grid, toml_key},
+    scenario::{self, Node, quoted, spreadsheet::formats, toml_key},
     systems::Scenario,
 };
 
@@ -29,8 +29,9 @@ pub(crate) struct Draft {
 /// For a scenario at `path`. With no `system`, Roll & Keep damage means Sx3, and any other a game of one's own.
 pub(crate) fn from_table(source: &Path, path: &Path, system: Option<&'static str>) -> Result<Draft> {
     let within = |error: Error| error.within(format!("cannot read {}", source.display()));
-    let sheets = grid::tables(source, &scenario::read_bytes(source).map_err(within)?, &tables::has_a_table)
-        .map_err(within)?;
+    let sheets =
+        formats::tables(source, &scenario::read_bytes(source).map_err(within)?, &tables::has_a_table)
+            .map_err(within)?;
     let mut found: Vec<(Option<&str>, Table)> = Vec::new();
     for (sheet, grid) in &sheets {
         found.extend(
@@ -139,7 +140,7 @@ fn mend(part: &mut Part, load: impl Fn(&Part) -> Result<()>) -> Result<()> {
         let Err(error) = load(part) else { return Ok(()) };
         let mistakes =
             || error.mistakes().iter().filter_map(|mistake| Some((mistake, mistake.place.as_ref()?)));
-        let mistakes = || mistakes().filter(|(_, place)| grid::is_spreadsheet(place.source.name.as_ref()));
+        let mistakes = || mistakes().filter(|(_, place)| formats::is_spreadsheet(place.source.name.as_ref()));
         let before = part.skipped.len();
         for (mistake, place) in mistakes() {
             if let Ok(at) = part.records.binary_search_by_key(&place.line(), |record| record.row.number) {

@@ -14,7 +14,7 @@ use super::session::print;
 use crate::{
     error::{Error, Result},
     report::{Status, files::cannot_write, text::visible},
-    scenario::{names, spreadsheet::grid},
+    scenario::{names, spreadsheet::formats},
     systems,
 };
 
@@ -53,7 +53,7 @@ impl Args {
         };
         let asked = self.system.as_deref().map(find).transpose()?.map(|at| STARTERS[at]);
         let name = visible(&self.file.to_string_lossy());
-        if grid::is_spreadsheet(&self.file) {
+        if formats::is_spreadsheet(&self.file) {
             return Err(Error::new(format!(
                 "`{name}` is the name of a spreadsheet, and `init` writes a scenario"
             ))

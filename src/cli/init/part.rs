@@ -12,6 +12,7 @@ use super::{
 use crate::{
     scenario::{
         names::fold,
+        quoted,
         spreadsheet::{columns::coin_in, layout::Record, words::comparable},
         toml_key,
     },
@@ -29,10 +30,6 @@ pub(super) struct Part<'a> {
     columns: Vec<(String, Meanings)>,
     /// The names of the rows that cannot be read, each with the reason.
     pub skipped: IndexMap<&'a str, String>,
-}
-
-pub(super) fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
 }
 
 /// Fit to stand in a comment.

@@ -9,7 +9,7 @@ use plotters::{
 };
 
 use super::{
-    Axis, Chart,
+    Axis,
     axis::Scale,
     style::{self, FINDING, FINE, GRID, LABEL, MUTED, SMALL, TICK, TITLE, Type},
 };
@@ -25,6 +25,32 @@ const RAMP_WIDTH: f64 = 140.0;
 pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 /// Across and down from the top left corner, in pixels as shown.
 pub(super) type Spot = (f64, f64);
+
+pub(crate) struct Chart {
+    /// Names its file.
+    pub name: String,
+    pub title: String,
+    /// One plain sentence that says what the chart shows. It stands under the title.
+    pub finding: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub plot: Box<dyn Plot>,
+}
+
+impl Chart {
+    pub fn alt_text(&self) -> String {
+        format!("{}. {}", self.title, self.finding)
+    }
+
+    /// What to say when a reader points at the picture, by place in its pixels.
+    pub fn readings(&self) -> Vec<((f64, f64), String)> {
+        readings(self)
+    }
+
+    pub fn svg(&self) -> String {
+        draw(self)
+    }
+}
 
 /// A way to draw data.
 pub(crate) trait Plot: Send + Sync {
@@ -79,7 +105,7 @@ pub(crate) struct Canvas<'a, 'svg> {
     pub(super) x: &'a Axis,
 }
 
-pub(super) fn draw(chart: &Chart) -> String {
+fn draw(chart: &Chart) -> String {
     let plan = chart.plot.plan(&chart.x, &chart.y);
     let layout = Layout::new(chart, &plan);
     let (mut svg, size) = (String::new(), (fine(WIDTH) as u32, fine(layout.height) as u32));
@@ -97,7 +123,7 @@ pub(super) fn draw(chart: &Chart) -> String {
     )
 }
 
-pub(super) fn readings(chart: &Chart) -> Vec<(Spot, String)> {
+fn readings(chart: &Chart) -> Vec<(Spot, String)> {
     let plan = chart.plot.plan(&chart.x, &chart.y);
     let [(left, top), (right, bottom)] = Layout::new(chart, &plan).corners;
     let spot = |((x, y), words): Reading| {

@@ -21,6 +21,7 @@ use resvg::{tiny_skia, usvg};
 pub(crate) use self::{
     axis::{Axis, round_step},
     bars::{Bars, Histogram},
+    canvas::Chart,
     heatmap::{Heatmap, Shading},
     lines::{Lines, Series},
     moves::Moves,
@@ -31,33 +32,8 @@ pub(crate) use self::{
 use super::files::{Destination, Output};
 use crate::error::{Error, Result};
 
-pub(crate) struct Chart {
-    /// Names its file.
-    pub name: String,
-    pub title: String,
-    /// One plain sentence that says what the chart shows. It stands under the title.
-    pub finding: String,
-    pub x: Axis,
-    pub y: Axis,
-    /// [`Lines`], [`Histogram`], [`Bars`], [`Heatmap`] or [`Scatter`].
-    pub plot: Box<dyn canvas::Plot>,
-}
-
+#[cfg(feature = "report")]
 impl Chart {
-    pub fn alt_text(&self) -> String {
-        format!("{}. {}", self.title, self.finding)
-    }
-
-    /// What to say when a reader points at the picture, by place in its pixels.
-    pub fn readings(&self) -> Vec<((f64, f64), String)> {
-        canvas::readings(self)
-    }
-
-    pub fn svg(&self) -> String {
-        canvas::draw(self)
-    }
-
-    #[cfg(feature = "report")]
     pub fn png(&self) -> Vec<u8> {
         const SHARPNESS: f32 = 1.5;
         let resolvers = usvg::Resolvers { font: &style::Embedded, ..Default::default() };

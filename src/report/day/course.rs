@@ -1,6 +1,5 @@
 //! The party's wounds and supplies, step by step through a day.
 
-use super::step_names;
 use crate::{
     analysis::{
         day::{Day, Spread, State},
@@ -128,4 +127,18 @@ impl Course<'_> {
     fn least_share(&self) -> f64 {
         self.spreads.iter().map(|&spread| self.share(spread).value).fold(1.0, f64::min)
     }
+}
+
+/// "Fight 2: ogre", or "Rest: short".
+pub(super) fn step_names(plan: &Plan) -> Vec<String> {
+    let mut fights = 0;
+    let each = plan.steps.iter().map(|step| {
+        fights += usize::from(step.is_fight());
+        if step.is_fight() {
+            format!("Fight {fights}: {}", step.stage.name)
+        } else {
+            format!("Rest: {}", step.stage.name)
+        }
+    });
+    each.collect()
 }

@@ -109,17 +109,3 @@ fn spending(plan: &Plan, day: &Day) -> Option<String> {
     let told = totals.iter().take(MOST_TOLD).map(|(name, spent)| format!("{spent:.1} × {name}"));
     (!totals.is_empty()).then(|| listed(told))
 }
-
-/// "Fight 2: ogre", or "Rest: short".
-fn step_names(plan: &Plan) -> Vec<String> {
-    let mut fights = 0;
-    let each = plan.steps.iter().map(|step| {
-        fights += usize::from(step.is_fight());
-        if step.is_fight() {
-            format!("Fight {fights}: {}", step.stage.name)
-        } else {
-            format!("Rest: {}", step.stage.name)
-        }
-    });
-    each.collect()
-}

@@ -1,6 +1,9 @@
 //! The pictures of odds.
 
-use super::{finding, outcome_finding, tables::measure};
+use super::{
+    findings::{finding, outcome_finding},
+    tables::measure,
+};
 use crate::{
     analysis::odds::{Odds, RollOdds, span},
     report::{

@@ -1,6 +1,6 @@
 //! The tables of odds.
 
-use super::target;
+use super::findings::target;
 use crate::{
     analysis::odds::{Odds, Reading, RollOdds},
     report::{Table, Unit, table::Layout},

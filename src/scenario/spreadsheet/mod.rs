@@ -4,6 +4,7 @@ pub(crate) mod cell;
 pub(crate) mod columns;
 mod decimals;
 mod entries;
+pub(crate) mod formats;
 pub(crate) mod grid;
 pub(crate) mod layout;
 mod separated;
@@ -23,7 +24,7 @@ use self::{
     layout::Record,
     settings::{By, Repeats},
 };
-use super::{Many, Node, Value, files::Room, names};
+use super::{Many, Node, Value, key_count::KeyCount, names};
 use crate::error::{Error, Result};
 
 /// The entries of `section` in the `bytes` of the file at `path`.
@@ -32,11 +33,11 @@ pub(crate) fn read(
     bytes: &[u8],
     settings: &Settings,
     section: &str,
-    room: &mut Room,
+    key_count: &mut KeyCount,
 ) -> Result<Node> {
     let name = path.display().to_string();
     let has_headings = |rows: &[Row]| Columns::find(rows, settings, section).is_some();
-    let grid = grid::read(path, bytes, settings.sheet.as_deref(), section, &has_headings)
+    let grid = formats::read(path, bytes, settings.sheet.as_deref(), section, &has_headings)
         .map_err(|error| error.within(format!("cannot read {name}")))?;
     let columns = Columns::find(&grid.rows, settings, section)
         .ok_or_else(|| Columns::not_found(&grid.rows, settings, &name))?;
@@ -62,9 +63,9 @@ pub(crate) fn read(
     let sheet = Sheet::new(name, &columns, &records, settings, grid.separator)?;
     let mut entries = Vec::new();
     Error::gather::<_, ()>(records.iter().enumerate().map(|(at, Record { row, .. })| {
-        room.check()?;
+        key_count.check()?;
         let (id, entry) = sheet.entry(at, row.number)?;
-        room.take(&entry)?;
+        key_count.add(&entry)?;
         entries.push((row.number, id, entry));
         Ok(())
     }))?;

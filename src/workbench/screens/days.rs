@@ -3,15 +3,15 @@
 use maud::{Markup, html};
 
 use super::{
-    Screen,
-    fights::{Side, side, squads, written},
+    context::Screen,
+    sides::{Side, side, squads, written},
 };
 use crate::{
     report::text::visible,
-    scenario::{Node, toml_key},
+    scenario::{Node, quoted, toml_key},
     workbench::{
         edit::Edit,
-        fields::{adder, label, list, members, quoted},
+        fields::{adder, label, list, members},
     },
 };
 

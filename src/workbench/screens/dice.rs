@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde_json::{Map, Value};
 
-use super::{Screen, answer, command, hint};
+use super::context::{Screen, answer, command, hint};
 
 /// As many as a chart has colours.
 const MOST_ROLLS: usize = 7;

@@ -2,14 +2,15 @@
 
 use maud::{Markup, html};
 
-use super::Screen;
+use super::context::Screen;
 use crate::{
     report::text::visible,
     scenario::{Node, Value, names::fold, shelf::COMMON_KEYS},
     systems::{Account, Sheet},
     workbench::{
-        edit::Edit,
-        fields::{self, Allowed, Field, MOST, adder, label, new_entry},
+        edit::{self, Edit},
+        fields::{Allowed, Field, adder, label, new_entry},
+        limits::MOST,
     },
 };
 
@@ -99,7 +100,7 @@ fn figures(screen: &Screen, sheet: &Sheet, table: &str, allowed: &Allowed) -> Ma
     // The schema offers some keys in several spellings.
     let mut seen = std::collections::HashSet::new();
     all.retain(|(key, _)| seen.insert(fold(key)));
-    let given = |key: &str| sheet.node.get(table).and_then(|table| fields::get(table, key));
+    let given = |key: &str| sheet.node.get(table).and_then(|table| edit::get(table, key));
     let is_short = all.len() <= FEW;
     let (shown, others): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|(key, _)| is_short || given(key).is_some());

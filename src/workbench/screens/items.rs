@@ -3,14 +3,15 @@
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use super::{Screen, answer, command, hint};
+use super::context::{Screen, answer, command, hint};
 use crate::{
     error::Result,
     report::text::visible,
-    scenario::{Node, Value, shelf::COMMON_KEYS},
+    scenario::{Node, Value, quoted, shelf::COMMON_KEYS},
     systems::{Section, Sheet},
     workbench::{
-        fields::{Field, MOST, label, new_entry, quoted},
+        fields::{Field, label, new_entry},
+        limits::MOST,
         mistakes,
     },
 };

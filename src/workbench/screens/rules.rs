@@ -2,14 +2,14 @@
 
 use maud::{Markup, html};
 
-use super::{Screen, TRIALS, answer, command, hint};
+use super::context::{Screen, TRIALS, answer, command, hint};
 use crate::{
     report::text::visible,
     scenario::Node,
     workbench::{
-        BEFORE,
         edit::{self, Edit},
-        fields::{self, Allowed, Field, label},
+        fields::{Allowed, Field, label},
+        work::BEFORE,
     },
 };
 
@@ -60,7 +60,7 @@ fn recipe(screen: &Screen, name: &str, toml: &str) -> Markup {
         entries.table().into_iter().flatten().map(move |(id, _)| [section.as_str(), id])
     }));
     let has = |[section, id]: &[&str; 2]| {
-        screen.scenario.root().get(section).and_then(|all| fields::get(all, id)).is_some()
+        screen.scenario.root().get(section).and_then(|all| edit::get(all, id)).is_some()
     };
     let is_on = entries.iter().all(has);
     // A rule that another file brings, or a name that the designer has used for something else, is left alone.

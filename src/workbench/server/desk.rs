@@ -17,7 +17,7 @@ use crate::{
     report::files::{Destination, cannot_write},
     scenario::{
         self,
-        spreadsheet::grid,
+        spreadsheet::formats,
         store::{self, simplified},
     },
 };
@@ -68,7 +68,7 @@ impl Desk {
             named_on_disk: [].into(),
         };
         if let Some(file) = file {
-            if grid::is_spreadsheet(file) {
+            if formats::is_spreadsheet(file) {
                 return Err(Error::new(format!(
                     "{} is a spreadsheet, and a scenario is needed",
                     file.display()
@@ -100,7 +100,7 @@ impl Desk {
         // The page can name any path in the text, and so gets only what lies in the scenario's folder.
         let is_inside = |path: &Path| fs::canonicalize(path).is_ok_and(|path| path.starts_with(&self.folder));
         let is_input = |path: &Path| {
-            grid::is_spreadsheet(path)
+            formats::is_spreadsheet(path)
                 || *path == Baseline::path_of(&file)
                 || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
         };
@@ -136,7 +136,7 @@ impl Desk {
         for (table, bytes) in &save.tables {
             let bytes =
                 BASE64_STANDARD.decode(bytes).map_err(|_| Error::new(format!("{table} is damaged")))?;
-            let path = self.beside(table, grid::is_spreadsheet(table.as_ref()), "a spreadsheet")?;
+            let path = self.beside(table, formats::is_spreadsheet(table.as_ref()), "a spreadsheet")?;
             // A table that is dropped from the scenario's own folder is there already.
             if !scenario::read_bytes(&path).is_ok_and(|there| there == bytes) {
                 writes.push((vacant(path)?, bytes));

@@ -1,8 +1,9 @@
 //! A workbook's cells as its designer sees them.
 //!
 //! calamine gives the values. It tells nothing of number formats, nor of merged cells in an .ods file, so each kind
-//! of file is read once more for its [`Looks`].
+//! of file is read once more for its [`SheetAppearance`].
 
+mod appearance;
 mod format;
 mod ods;
 mod xls;
@@ -12,43 +13,19 @@ mod xml;
 use std::{
     collections::{BTreeMap, HashMap},
     io::Cursor,
-    rc::Rc,
 };
 
 use calamine::{Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 
-use super::grid::{Cell, Grid, Kind, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Row, too_large};
-use crate::error::{Error, Result};
-
-/// A row and a column, counted from 0.
-type Position = (u32, u32);
-
-#[derive(Default)]
-struct Looks {
-    cells: HashMap<Position, Look>,
-    merged: Vec<Dimensions>,
-}
-
-#[derive(Clone)]
-enum Look {
-    /// A number format, such as `0.0" gp"`.
-    Format(Rc<str>),
-    /// The text that stands for a number on the screen.
-    Shown(Rc<str>),
-    Error(Rc<str>),
-    NeverWorkedOut,
-}
+use self::appearance::{CellAppearance, Position, SheetAppearance};
+use super::grid::{Cell, Grid, Kind, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Row, damaged, too_large};
+use crate::error::Result;
 
 pub(super) struct Workbook<'a> {
     sheets: Sheets<Cursor<&'a [u8]>>,
     bytes: &'a [u8],
     /// Of an .ods file, by sheet.
-    looks: HashMap<String, Looks>,
-}
-
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("it is not a sound workbook ({error})"))
-        .advise("save it again as .xlsx, with no password")
+    looks: HashMap<String, SheetAppearance>,
 }
 
 impl<'a> Workbook<'a> {
@@ -58,7 +35,7 @@ impl<'a> Workbook<'a> {
             "xls" => Sheets::Xls(Xls::new(file).map_err(damaged)?),
             "ods" => {
                 // This comes first because it keeps to the limits, and calamine spreads out every sheet at once.
-                looks = ods::looks(bytes)?;
+                looks = ods::appearance(bytes)?;
                 Sheets::Ods(Ods::new(file).map_err(damaged)?)
             }
             _ => {
@@ -96,14 +73,15 @@ impl<'a> Workbook<'a> {
         let mut placed = Placed::default();
         let looks = match &mut self.sheets {
             Sheets::Xlsx(book) => {
-                let (looks, awaits_working_out) = xlsx::looks(self.bytes, name)?;
+                let (looks, awaits_working_out) = xlsx::appearance(self.bytes, name)?;
                 let merged = book.merge_cells_by_sheet_name(name).map_err(damaged)?;
                 let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
                 while let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? {
                     let value = Data::from(cell.value);
                     // Programs that cannot work formulas out save nothing, or 0 with a request to do so on opening.
                     let is_unknown = value == Data::Empty || awaits_working_out && value == Data::Float(0.0);
-                    let unknown = (cell.formula.is_some() && is_unknown).then_some(&Look::NeverWorkedOut);
+                    let unknown =
+                        (cell.formula.is_some() && is_unknown).then_some(&CellAppearance::NeverWorkedOut);
                     placed.put(cell.pos, seen(&value, unknown.or(looks.cells.get(&cell.pos))))?;
                 }
                 return placed.into_grid(&merged);
@@ -111,7 +89,7 @@ impl<'a> Workbook<'a> {
             Sheets::Xls(book) => {
                 let merged = book.merge_cells_by_sheet_name(name).map_err(damaged)?;
                 let at = book.sheet_names().iter().position(|each| each == name).unwrap_or_default();
-                Looks { merged, ..xls::looks(self.bytes, at)? }
+                SheetAppearance { merged, ..xls::appearance(self.bytes, at)? }
             }
             _ => self.looks.remove(name).unwrap_or_default(),
         };
@@ -121,8 +99,10 @@ impl<'a> Workbook<'a> {
             let at = (top + row as u32, left + column as u32);
             placed.put(at, seen(value, looks.cells.get(&at)))?;
         }
-        for (&at, look) in
-            looks.cells.iter().filter(|(_, look)| matches!(look, Look::Error(_) | Look::NeverWorkedOut))
+        for (&at, look) in looks
+            .cells
+            .iter()
+            .filter(|(_, look)| matches!(look, CellAppearance::Error(_) | CellAppearance::NeverWorkedOut))
         {
             placed.put(at, seen(&Data::Empty, Some(look)))?;
         }
@@ -130,12 +110,12 @@ impl<'a> Workbook<'a> {
     }
 }
 
-fn seen(value: &Data, look: Option<&Look>) -> Cell {
+fn seen(value: &Data, look: Option<&CellAppearance>) -> Cell {
     let unusable = |holds: &str, advice| Cell::new(holds, Kind::Unusable(advice));
     let number = |number: f64| {
         let (shown, format) = match look {
-            Some(Look::Format(format)) => (format::apply(format, number), &**format),
-            Some(Look::Shown(shown)) => (format::as_shown(shown, number), &**shown),
+            Some(CellAppearance::Format(format)) => (format::apply(format, number), &**format),
+            Some(CellAppearance::Shown(shown)) => (format::as_shown(shown, number), &**shown),
             _ => (format::apply("General", number), ""),
         };
         let unread = || {
@@ -147,11 +127,13 @@ fn seen(value: &Data, look: Option<&Look>) -> Cell {
         shown.map_or_else(unread, |text| Cell::new(&text, Kind::Number))
     };
     match (value, look) {
-        (_, Some(Look::NeverWorkedOut)) => unusable(
+        (_, Some(CellAppearance::NeverWorkedOut)) => unusable(
             "a formula that was never worked out",
             "open the file in a spreadsheet program, have it recalculate, and save it",
         ),
-        (_, Some(Look::Error(error))) => unusable(&format!("the error {error}"), "mend its formula"),
+        (_, Some(CellAppearance::Error(error))) => {
+            unusable(&format!("the error {error}"), "mend its formula")
+        }
         (Data::Error(error), _) => unusable(&format!("the error {error}"), "mend its formula"),
         (Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_), _) => {
             unusable("a date or a time", "format the cell as text, and type it again")

@@ -6,7 +6,7 @@ use calamine::Dimensions;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{
-    Look, Looks, Position,
+    appearance::{CellAppearance, Position, SheetAppearance},
     xml::{self, attribute, attributes},
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Of every sheet, by its name.
-pub(super) fn looks(bytes: &[u8]) -> Result<HashMap<String, Looks>> {
+pub(super) fn appearance(bytes: &[u8]) -> Result<HashMap<String, SheetAppearance>> {
     let mut reader = Reader::default();
     xml::walk(&mut xml::open(bytes)?, "content.xml", |event| reader.take(event))?;
     Ok(reader.sheets)
@@ -23,11 +23,11 @@ pub(super) fn looks(bytes: &[u8]) -> Result<HashMap<String, Looks>> {
 
 #[derive(Default)]
 struct Reader {
-    sheets: HashMap<String, Looks>,
+    sheets: HashMap<String, SheetAppearance>,
     /// The cells of the sheets that are done.
     cells_before: u64,
     name: String,
-    looks: Looks,
+    looks: SheetAppearance,
     /// The rows and columns that hold this sheet's values.
     extent: Position,
     at: Position,
@@ -104,12 +104,12 @@ impl Reader {
         let is = |kinds: &[&str]| self.kinds.iter().any(|kind| kinds.contains(&&**kind));
         let shown = self.shown.trim();
         let look = if is(&["error"]) {
-            Look::Error(shown.into())
+            CellAppearance::Error(shown.into())
         } else if self.kinds.is_empty() && !self.has_paragraph {
             // A formula whose result is empty text has no kind either, but has its empty paragraph.
-            Look::NeverWorkedOut
+            CellAppearance::NeverWorkedOut
         } else if is(&["float", "percentage", "currency"]) && !shown.is_empty() {
-            Look::Shown(shown.into())
+            CellAppearance::Shown(shown.into())
         } else {
             return Ok(());
         };

@@ -6,8 +6,11 @@ use std::{
     rc::Rc,
 };
 
-use super::{Look, Looks, damaged, format};
-use crate::error::Result;
+use super::{
+    appearance::{CellAppearance, SheetAppearance},
+    format,
+};
+use crate::{error::Result, scenario::spreadsheet::grid::damaged};
 
 const FORMULA: u16 = 0x0006;
 const END_OF_SHEET: u16 = 0x000A;
@@ -48,7 +51,7 @@ fn format_code(body: &[u8]) -> Option<(u16, Rc<str>)> {
 }
 
 /// Of the sheet with this place among all of the file's.
-pub(super) fn looks(bytes: &[u8], sheet: usize) -> Result<Looks> {
+pub(super) fn appearance(bytes: &[u8], sheet: usize) -> Result<SheetAppearance> {
     let mut stream = Vec::new();
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(damaged)?;
     file.open_stream("Workbook").and_then(|mut book| book.read_to_end(&mut stream)).map_err(damaged)?;
@@ -62,14 +65,14 @@ pub(super) fn looks(bytes: &[u8], sheet: usize) -> Result<Looks> {
     let cells =
         start.and_then(|start| stream.get(start as usize..)).ok_or_else(|| damaged("a sheet is missing"))?;
 
-    let mut looks = Looks::default();
+    let mut looks = SheetAppearance::default();
     for (kind, body) in records(cells) {
         let Some((row, column)) = word(body, 0).map(u32::from).zip(word(body, 2).map(u32::from)) else {
             continue;
         };
         let count = match kind {
             FORMULA if is_never_worked_out(body) => {
-                looks.cells.insert((row, column), Look::NeverWorkedOut);
+                looks.cells.insert((row, column), CellAppearance::NeverWorkedOut);
                 0
             }
             FORMULA | NUMBER | SHORT_NUMBER => 1,
@@ -78,7 +81,9 @@ pub(super) fn looks(bytes: &[u8], sheet: usize) -> Result<Looks> {
         };
         for nth in 0..count {
             let format = word(body, 4 + 6 * nth).and_then(|style| formats.get(usize::from(style))?.clone());
-            looks.cells.extend(format.map(|format| ((row, column + nth as u32), Look::Format(format))));
+            looks
+                .cells
+                .extend(format.map(|format| ((row, column + nth as u32), CellAppearance::Format(format))));
         }
     }
     Ok(looks)

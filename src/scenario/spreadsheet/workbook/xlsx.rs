@@ -3,7 +3,8 @@
 use std::{collections::HashMap, rc::Rc};
 
 use super::{
-    Look, Looks, Position, format,
+    appearance::{CellAppearance, Position, SheetAppearance},
+    format,
     xml::{self, Archive, attribute},
 };
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 };
 
 /// Also says whether the file asks for its formulas to be worked out when it is opened.
-pub(super) fn looks(bytes: &[u8], sheet: &str) -> Result<(Looks, bool)> {
+pub(super) fn appearance(bytes: &[u8], sheet: &str) -> Result<(SheetAppearance, bool)> {
     let mut archive = xml::open(bytes)?;
     let (mut link, mut awaits_working_out) = (None::<String>, false);
     let book = linked(&mut archive, "", |_, kind| kind.ends_with("/officeDocument"))?;
@@ -29,7 +30,7 @@ pub(super) fn looks(bytes: &[u8], sheet: &str) -> Result<(Looks, bool)> {
     let formats = formats(&mut archive, &styles)?;
 
     // A row or a cell that does not say where it is follows the one before.
-    let (mut looks, mut next_row, mut next, mut cell) = (Looks::default(), 0_u32, (0, 0_u32), None);
+    let (mut looks, mut next_row, mut next, mut cell) = (SheetAppearance::default(), 0_u32, (0, 0_u32), None);
     let (mut filled_rows, mut last_filled) = (0, None);
     xml::elements(&mut archive, &part, |name, element| {
         match name {
@@ -47,7 +48,7 @@ pub(super) fn looks(bytes: &[u8], sheet: &str) -> Result<(Looks, bool)> {
                     .map(|format| (at, format));
             }
             b"v" => {
-                looks.cells.extend(cell.take().map(|(at, format)| (at, Look::Format(format))));
+                looks.cells.extend(cell.take().map(|(at, format)| (at, CellAppearance::Format(format))));
                 filled_rows += usize::from(last_filled.replace(next.0) != Some(next.0));
             }
             _ => {}

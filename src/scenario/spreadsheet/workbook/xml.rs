@@ -5,8 +5,10 @@ use std::io::{BufReader, Cursor};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::damaged;
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    scenario::spreadsheet::grid::damaged,
+};
 
 const MOST_UNPACKED: u128 = 256 << 20;
 
