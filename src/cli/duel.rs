@@ -1,4 +1,4 @@
-use super::flags::{Fight, Sampling, Shared};
+use super::flags::{FightArgs, Sampling, Shared};
 use crate::{
     analysis::{duel::duel, settings::Engine},
     error::Result,
@@ -17,7 +17,7 @@ The engine is simulate unless --engine says otherwise.";
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    fight: Fight,
+    fight: FightArgs,
     #[command(flatten)]
     sampling: Sampling,
     #[command(flatten)]

@@ -125,7 +125,7 @@ impl Sampling {
 
 // A scenario, and the two sides of a fight in it.
 #[derive(clap::Args)]
-pub(super) struct Fight {
+pub(super) struct FightArgs {
     /// The scenario
     pub file: PathBuf,
     /// Two sides, each a fighter or a party such as a,b,b; or the name of a fight [default: the file's first
@@ -134,7 +134,7 @@ pub(super) struct Fight {
     pub sides: Vec<String>,
 }
 
-impl Fight {
+impl FightArgs {
     pub fn matchup(&self, shared: &Shared) -> Result<Matchup> {
         shared.scenario(Some(&self.file))?.matchup(&self.sides)
     }

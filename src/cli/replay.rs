@@ -1,6 +1,6 @@
 use clap::{ValueEnum, builder::PossibleValue};
 
-use super::flags::{Fight, Seed, Shared};
+use super::flags::{FightArgs, Seed, Shared};
 use crate::{
     analysis::duel::replay,
     engine::day::Luck,
@@ -18,7 +18,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    fight: Fight,
+    fight: FightArgs,
     /// Only the engine that rolls every die can tell a fight
     #[arg(long, value_parser = ["dice"], ignore_case = true)]
     engine: Option<String>,

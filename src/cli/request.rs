@@ -92,7 +92,7 @@ pub fn answer(request: &Request) -> Result<Answer> {
         let cause = message.split("\n\nUsage:").next().and_then(|cause| cause.split("\n\nFor more").next());
         Error::new(cause.unwrap_or_default().trim_start_matches("error: "))
     })?;
-    let caller = Arc::new(Program { request: request.clone(), answer: Mutex::default() });
+    let caller = Arc::new(LibraryCaller { request: request.clone(), answer: Mutex::default() });
     let work = || serve(caller.clone(), request.access.clone(), || cli.command.run());
     let status = match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(status) => status?,
@@ -106,18 +106,18 @@ pub fn answer(request: &Request) -> Result<Answer> {
 /// What stopped work unwinds with, so that no analysis has to look out for it.
 struct Stopped;
 
-struct Program {
+struct LibraryCaller {
     request: Request,
     answer: Mutex<Answer>,
 }
 
-impl Program {
+impl LibraryCaller {
     fn answer(&self) -> MutexGuard<'_, Answer> {
         self.answer.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Caller for Program {
+impl Caller for LibraryCaller {
     fn words(&self) -> Vec<String> {
         self.request.words.clone()
     }
@@ -127,7 +127,7 @@ impl Caller for Program {
     }
 
     fn follow(&self, _quiet: bool) -> Box<dyn Follower> {
-        Box::new(Stage { watcher: self.request.watcher.clone(), done: 0.into(), units: 0.into() })
+        Box::new(WatchedProgress { watcher: self.request.watcher.clone(), done: 0.into(), units: 0.into() })
     }
 
     fn show(&self, report: &Report, stand_ins: &StandIns, format: Format) -> Result<()> {
@@ -151,13 +151,13 @@ impl Caller for Program {
     }
 }
 
-struct Stage {
+struct WatchedProgress {
     watcher: Option<Arc<dyn Watcher>>,
     done: AtomicU64,
     units: AtomicU64,
 }
 
-impl Progress for Stage {
+impl Progress for WatchedProgress {
     fn start(&self, units: u64) {
         self.units.store(units, Relaxed);
         self.done.store(0, Relaxed);
@@ -174,4 +174,4 @@ impl Progress for Stage {
     }
 }
 
-impl Follower for Stage {}
+impl Follower for WatchedProgress {}

@@ -21,7 +21,7 @@ use crate::{
         tournament::{Field, tournament},
     },
     error::{Error, Result},
-    report::{self, Cover, Detail, Report, Status, text::shell_word},
+    report::{self, Detail, Report, RunInfo, Status, text::shell_word},
     scenario::store,
     systems::{Roller, Scenario},
 };
@@ -115,7 +115,7 @@ impl Args {
         let reports: Vec<_> =
             jobs.into_iter().flatten().map(|job| job(settings, &session)).collect::<Result<_>>()?;
         let stem = || self.file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let cover = Cover {
+        let info = RunInfo {
             title: scenario.questions().title.clone().unwrap_or_else(stem),
             seed: settings.seed,
             command: command(),
@@ -125,10 +125,10 @@ impl Args {
         };
         #[cfg(feature = "report")]
         if let Some(folder) = folder {
-            let files = folder.write(&cover, &reports)?;
-            return session.show(&report::run::report(&cover, &reports, Some((&folder.path, PAGE, files))));
+            let files = folder.write(&info, &reports)?;
+            return session.show(&report::run::report(&info, &reports, Some((&folder.path, PAGE, files))));
         }
-        session.show(&report::run::report(&cover, &reports, None))
+        session.show(&report::run::report(&info, &reports, None))
     }
 }
 

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::flags::{Fight, Shared};
+use super::flags::{FightArgs, Shared};
 use crate::{
     analysis::solve::solve,
     error::Result,
@@ -20,7 +20,7 @@ policy that it finds with tactics = \"optimal\".";
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    fight: Fight,
+    fight: FightArgs,
     /// Draw the first side's perfect play, by both fighters' wounds, as a .png or .svg
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,

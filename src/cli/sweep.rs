@@ -1,4 +1,4 @@
-use super::flags::{Drawing, Fight, Sampling, Shared};
+use super::flags::{Drawing, FightArgs, Sampling, Shared};
 use crate::{
     analysis::{
         scores::{Measure, Metric},
@@ -24,7 +24,7 @@ The engine is auto unless --engine says otherwise.";
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    fight: Fight,
+    fight: FightArgs,
     /// A key as --set takes it, or count.FIGHTER, and its values: 2..6, 5..60:5, 2k2..5k3 or a,b,c; once or twice
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,

@@ -1,4 +1,4 @@
-use super::flags::{Drawing, Fight, Sampling, Shared};
+use super::flags::{Drawing, FightArgs, Sampling, Shared};
 use crate::{
     analysis::{
         scores::{Measure, Metric},
@@ -26,7 +26,7 @@ const USUAL_COUNTS: &str = "1..12";
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    fight: Fight,
+    fight: FightArgs,
     /// A key as --set takes it, and the values to try: 2..30 or 1k2..6k2; or count.FIGHTER, which alone tries 1..12
     #[arg(long, value_name = "KEY=VALUES")]
     vary: String,

@@ -16,8 +16,8 @@ use crate::{
     scenario::{self, Node, store},
 };
 
-/// A draft's name is this and some random letters.
-const DRAFT: &str = ".duelwright-";
+/// A temporary file's name is this and some random letters.
+const TEMP_PREFIX: &str = ".duelwright-";
 const RANDOM_LETTERS: usize = 6;
 
 /// How the names of scenarios, baselines and spreadsheets end.
@@ -64,7 +64,7 @@ impl Destination {
         } else if fs::symlink_metadata(&target).is_ok_and(|found| !found.is_file()) {
             Err(io::Error::other("it is not a plain file"))
         } else {
-            held_during(|| empty_draft(&target).map(drop))
+            held_during(|| empty_temp_file(&target).map(drop))
         };
         tried.map(|()| Self(target)).map_err(|error| cannot_write(path, &error))
     }
@@ -76,23 +76,23 @@ impl Destination {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        held_during(|| Draft::new(self.0.clone(), bytes)?.put_in_place())
+        held_during(|| TempFile::new(self.0.clone(), bytes)?.put_in_place())
     }
 }
 
 /// A file that has been written in full beside its place. It is removed if it is dropped.
-pub(super) struct Draft {
+pub(super) struct TempFile {
     file: TempPath,
     place: PathBuf,
 }
 
-impl Draft {
+impl TempFile {
     pub fn new(place: PathBuf, bytes: &[u8]) -> Result<Self> {
         let write = || -> io::Result<TempPath> {
-            let mut draft = empty_draft(&place)?;
-            draft.write_all(bytes)?;
-            draft.as_file().sync_data()?;
-            Ok(draft.into_temp_path())
+            let mut temp_file = empty_temp_file(&place)?;
+            temp_file.write_all(bytes)?;
+            temp_file.as_file().sync_data()?;
+            Ok(temp_file.into_temp_path())
         };
         Ok(Self { file: write().map_err(|error| cannot_write(&place, &error))?, place })
     }
@@ -102,7 +102,7 @@ impl Draft {
     }
 
     pub fn is_named(name: &str) -> bool {
-        name.strip_prefix(DRAFT).is_some_and(|rest| {
+        name.strip_prefix(TEMP_PREFIX).is_some_and(|rest| {
             rest.len() == RANDOM_LETTERS && rest.bytes().all(|letter| letter.is_ascii_alphanumeric())
         })
     }
@@ -115,10 +115,10 @@ fn held_during<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// A new file beside `path`. It is opened here because tempfile would make it readable by its owner alone.
-fn empty_draft(path: &Path) -> io::Result<NamedTempFile> {
+fn empty_temp_file(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     let create = |path: &Path| File::create_new(path);
-    tempfile::Builder::new().prefix(DRAFT).rand_bytes(RANDOM_LETTERS).make_in(folder, create)
+    tempfile::Builder::new().prefix(TEMP_PREFIX).rand_bytes(RANDOM_LETTERS).make_in(folder, create)
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {

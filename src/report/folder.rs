@@ -10,10 +10,10 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Cover, Report,
-    files::{Destination, Draft, cannot_write},
+    Report, RunInfo,
+    files::{Destination, TempFile, cannot_write},
     interrupts,
-    ledger::{self, Ledger},
+    manifest::{self, Manifest},
     page,
     text::{html, shell_word, slug},
 };
@@ -31,10 +31,10 @@ pub(crate) struct Folder {
 /// What a folder holds.
 #[derive(Default)]
 struct Contents {
-    /// Each with its line of the ledger.
+    /// Each with its line of the manifest.
     ours: Vec<(String, String)>,
     /// Left by a run that was killed.
-    drafts: Vec<String>,
+    temp_files: Vec<String>,
     /// In lower case, since many file systems do not tell case apart.
     others: HashSet<String>,
 }
@@ -65,11 +65,11 @@ impl Folder {
     }
 
     /// Writes the tables, the charts and the page, and gives the files' names.
-    pub fn write(&self, cover: &Cover, reports: &[Report]) -> Result<Vec<String>> {
+    pub fn write(&self, info: &RunInfo, reports: &[Report]) -> Result<Vec<String>> {
         let drawn = |report: &Report| report.charts.par_iter().map(|chart| chart.png()).collect();
         let pictures: Vec<Vec<_>> = reports.par_iter().map(drawn).collect();
         let _lock = self.lock();
-        let Contents { ours, drafts, others: mut taken } = self.contents()?;
+        let Contents { ours, temp_files, others: mut taken } = self.contents()?;
         let mut files = Vec::new();
         for (report, pictures) in reports.iter().zip(pictures) {
             let mut parts = Vec::new();
@@ -82,10 +82,10 @@ impl Folder {
             let stem = slug(&format!("{} {}", report.kind, report.name));
             files.extend(name_apart(&stem, parts, &mut taken));
         }
-        files.push((PAGE.into(), page::render(cover, reports).into_bytes()));
+        files.push((PAGE.into(), page::render(info, reports).into_bytes()));
 
         let stale = ours.iter().map(|(name, _)| name).filter(|name| !taken.contains(*name) && *name != PAGE);
-        interrupts::held_during(|| self.replace(&ours, &files, stale.chain(&drafts)))?;
+        interrupts::held_during(|| self.replace(&ours, &files, stale.chain(&temp_files)))?;
         Ok(files.into_iter().map(|(name, _)| name).collect())
     }
 
@@ -96,17 +96,18 @@ impl Folder {
         new: &[(String, Vec<u8>)],
         stale: impl Iterator<Item = &'a String>,
     ) -> Result<()> {
-        let draft = |name: &str, bytes: &[u8]| Draft::new(self.path.join(name), bytes);
-        let lines = Vec::from_iter(new.iter().map(|(name, bytes)| ledger::line(name, bytes)));
-        let scenario = ledger::way_to(&self.scenario, &self.path);
-        // Old and new are both in the ledger while the files change, so a run that is killed disowns none.
-        let both = ledger::text(&scenario, old.iter().map(|(_, line)| line).chain(&lines));
-        let during = draft(ledger::NAME, both.as_bytes())?;
-        let after = draft(ledger::NAME, ledger::text(&scenario, &lines).as_bytes())?;
-        let drafts: Vec<_> = new.iter().map(|(name, bytes)| draft(name, bytes)).collect::<Result<_>>()?;
+        let temp_file = |name: &str, bytes: &[u8]| TempFile::new(self.path.join(name), bytes);
+        let lines = Vec::from_iter(new.iter().map(|(name, bytes)| manifest::line(name, bytes)));
+        let scenario = manifest::way_to(&self.scenario, &self.path);
+        // Old and new are both in the manifest while the files change, so a run that is killed disowns none.
+        let both = manifest::text(&scenario, old.iter().map(|(_, line)| line).chain(&lines));
+        let during = temp_file(manifest::NAME, both.as_bytes())?;
+        let after = temp_file(manifest::NAME, manifest::text(&scenario, &lines).as_bytes())?;
+        let temp_files: Vec<_> =
+            new.iter().map(|(name, bytes)| temp_file(name, bytes)).collect::<Result<_>>()?;
 
         during.put_in_place()?;
-        drafts.into_iter().try_for_each(Draft::put_in_place)?;
+        temp_files.into_iter().try_for_each(TempFile::put_in_place)?;
         for path in stale.map(|name| self.path.join(name)) {
             fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
         }
@@ -120,9 +121,9 @@ impl Folder {
 
     /// Whether any of another scenario's report is here.
     fn is_anothers(&self) -> bool {
-        let Some(ledger) = Ledger::read(&self.path) else { return false };
-        let is_own = match &ledger.scenario {
-            Some(scenario) => *scenario == ledger::way_to(&self.scenario, &self.path),
+        let Some(manifest) = Manifest::read(&self.path) else { return false };
+        let is_own = match &manifest.scenario {
+            Some(scenario) => *scenario == manifest::way_to(&self.scenario, &self.path),
             // The page gives the command that made it.
             None => fs::read_to_string(self.path.join(PAGE)).is_ok_and(|page| {
                 let command =
@@ -131,32 +132,33 @@ impl Folder {
                 command.is_some_and(|(words, _)| format!("{words} ").contains(&format!(" {file} ")))
             }),
         };
-        !is_own && ledger.names().into_iter().any(|name| self.path.join(name).exists())
+        !is_own && manifest.names().into_iter().any(|name| self.path.join(name).exists())
     }
 
-    /// Fails if the page or the ledger is somebody else's, since those two cannot take other names.
+    /// Fails if the page or the manifest is somebody else's, since those two cannot take other names.
     fn contents(&self) -> Result<Contents> {
         if self.is_anothers() {
             let cause = format!("`{}` holds the report of another scenario", self.path.display());
             return Err(Error::new(cause).advise("choose another folder with --out, or delete that report"));
         }
-        let ledger = Ledger::read(&self.path);
-        let listed = ledger.as_ref().map(Ledger::names).unwrap_or_default();
+        let manifest = Manifest::read(&self.path);
+        let listed = manifest.as_ref().map(Manifest::names).unwrap_or_default();
         let entries = fs::read_dir(&self.path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
         let mut contents = Contents::default();
         for entry in entries.map_err(|error| cannot_write(&self.path, &error))? {
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
             let bytes = (is_file && listed.contains(&*name)).then(|| fs::read(entry.path()).ok()).flatten();
-            let line = bytes.map(|bytes| ledger::line(&name, &bytes));
-            match line.filter(|line| ledger.as_ref().is_some_and(|ledger| ledger.lines.contains(line))) {
+            let line = bytes.map(|bytes| manifest::line(&name, &bytes));
+            match line.filter(|line| manifest.as_ref().is_some_and(|manifest| manifest.lines.contains(line)))
+            {
                 Some(line) => contents.ours.push((name, line)),
-                None if name == ledger::NAME && ledger.is_some() => {}
-                None if is_file && Draft::is_named(&name) => contents.drafts.push(name),
+                None if name == manifest::NAME && manifest.is_some() => {}
+                None if is_file && TempFile::is_named(&name) => contents.temp_files.push(name),
                 None => contents.others.extend([name.to_lowercase()]),
             }
         }
-        match [PAGE, ledger::NAME].into_iter().find(|name| contents.others.contains(*name)) {
+        match [PAGE, manifest::NAME].into_iter().find(|name| contents.others.contains(*name)) {
             None => Ok(contents),
             Some(name) => Err(Error::new(format!(
                 "`{}` is in the way: duelwright did not write it, or it has been changed since",

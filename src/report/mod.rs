@@ -8,7 +8,6 @@ pub(crate) mod chart;
 pub(crate) mod check;
 pub(crate) mod classes;
 mod column;
-mod cover;
 pub(crate) mod day;
 pub(crate) mod diff;
 pub(crate) mod duel;
@@ -21,9 +20,9 @@ mod format;
 #[cfg(feature = "report")]
 mod interrupts;
 pub(crate) mod kits;
-#[cfg(feature = "report")]
-mod ledger;
 pub(crate) mod listing;
+#[cfg(feature = "report")]
+mod manifest;
 mod markdown;
 pub(crate) mod market;
 mod model;
@@ -34,6 +33,7 @@ pub(crate) mod price;
 pub(crate) mod rebalance;
 pub(crate) mod replay;
 pub(crate) mod run;
+mod run_info;
 pub(crate) mod skill_odds;
 pub(crate) mod solve;
 pub(crate) mod stand_ins;
@@ -47,9 +47,9 @@ pub(crate) mod tune;
 pub use self::model::Status;
 pub(crate) use self::{
     chart::Chart,
-    cover::Cover,
     figures::Unit,
     format::Format,
     model::{Detail, Passage, Report},
+    run_info::RunInfo,
     table::Table,
 };

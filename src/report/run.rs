@@ -4,15 +4,15 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{Cover, Passage, Report, Table, table::Layout};
+use super::{Passage, Report, RunInfo, Table, table::Layout};
 
 /// `written` is the folder, its page, and the names of all its files. With none, the report holds the page itself.
 pub(crate) fn report(
-    cover: &Cover,
+    info: &RunInfo,
     reports: &[Report],
     written: Option<(&Path, &str, Vec<String>)>,
 ) -> Report {
-    let mut run = Report::new("run", &cover.title);
+    let mut run = Report::new("run", &info.title);
     run.status = reports.iter().map(|report| report.status).max().unwrap_or_default();
     let passage = |report: &Report| Passage {
         heading: report.heading(),
@@ -41,13 +41,13 @@ pub(crate) fn report(
         json.insert("result".into(), report.json.clone().into());
         Value::Object(json)
     };
-    run.set("title", cover.title.as_str());
+    run.set("title", info.title.as_str());
     if let Some((folder, page, files)) = written {
         run.notes.push(format!("Wrote {} files. Open {}", files.len(), folder.join(page).display()));
         run.set("folder", folder.to_string_lossy());
         run.set("files", files);
     } else {
-        run.page = Some(super::page::render(cover, reports));
+        run.page = Some(super::page::render(info, reports));
     }
     run.set("reports", Vec::from_iter(reports.iter().map(json)));
     run

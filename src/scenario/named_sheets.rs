@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     Many, Node, Value, names, overrides,
-    spreadsheet::{Settings, formats},
+    spreadsheet::{SheetSettings, formats},
 };
 use crate::error::{Error, Place, Result};
 
@@ -32,7 +32,7 @@ pub(super) struct NamedSheets {
 pub(super) struct NamedSheet {
     pub section: String,
     pub path: PathBuf,
-    pub settings: Settings,
+    pub settings: SheetSettings,
     pub given: Node,
 }
 
@@ -82,7 +82,7 @@ impl NamedSheets {
         let mut sheets = Vec::new();
         for (section, files) in self.table.table()? {
             sheets.extend(files.read::<Many<Node>>()?.0.into_iter().map(|given| {
-                let settings = Settings::read(&given)?;
+                let settings = SheetSettings::read(&given)?;
                 let path = self.path_of(&settings.file, &given.get("file").unwrap_or(&given).place)?;
                 Ok(NamedSheet { section: section.clone(), path, settings, given })
             }));

@@ -14,7 +14,7 @@ use super::{
     questions::{Questions, TnText},
     shape::CHANGES,
     shelf::Shelf,
-    spreadsheet::Settings,
+    spreadsheet::SheetSettings,
     variation::Variations,
 };
 
@@ -43,7 +43,7 @@ impl Outline {
         outline.define(CHANGES, Shape::table().with(sheet.keys(), &Shape::of::<Node>()));
         outline.shelf(fighters, sheet);
 
-        let files = Shape::text().or(Shape::of::<Settings>()).many();
+        let files = Shape::text().or(Shape::of::<SheetSettings>()).many();
         let top = Shape::of::<Questions>()
             .with(["format"], &Shape::of::<Within<FORMAT, FORMAT>>())
             .with(["system"], &Shape::words([system]))

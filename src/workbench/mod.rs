@@ -3,8 +3,8 @@
 
 mod edit;
 mod fields;
+mod headline;
 mod import;
-mod leads;
 mod limits;
 mod mistakes;
 mod screens;
@@ -85,11 +85,11 @@ fn ask(work: &Work, words: &[String], watcher: Arc<dyn Watcher>) -> Result<Value
     if command == "run" {
         return Ok(json!({ "printed": answer.printed, "page": answer.html }));
     }
-    let html = html! { (leads::lead(command, words, &answer.json)) (PreEscaped(&answer.html)) };
+    let html = html! { (headline::headline(command, words, &answer.json)) (PreEscaped(&answer.html)) };
     let attachments = answer.attachments.into_iter().map(|file| (file.name, file.text));
     Ok(json!({
         "html": bounded(html),
-        "fills": leads::fills(command, &answer.json),
+        "fills": headline::fills(command, &answer.json),
         "printed": answer.printed,
         "attachments": Value::from_iter(attachments),
     }))

@@ -144,10 +144,10 @@ fn one_scenario_never_removes_the_report_of_another() {
     desk.refuses("run south/rules.toml --out reports/rules", &["report of another scenario", "--out"]);
     assert!(north() == before);
 
-    // Without a scenario in the ledger, the page says whose it is.
-    let ledger = desk.read("reports/rules/.duelwright");
-    desk.write("reports/rules/.duelwright", ledger.replace("scenario ../../north/rules.toml\n", ""));
-    assert_ne!(desk.read("reports/rules/.duelwright"), ledger);
+    // Without a scenario in the manifest, the page says whose it is.
+    let manifest = desk.read("reports/rules/.duelwright");
+    desk.write("reports/rules/.duelwright", manifest.replace("scenario ../../north/rules.toml\n", ""));
+    assert_ne!(desk.read("reports/rules/.duelwright"), manifest);
     assert_eq!(desk.json("run south/rules.toml")["folder"], "reports/rules-2");
     assert_eq!(desk.json("run north/rules.toml")["folder"], "reports/rules");
 

@@ -16,16 +16,16 @@ export function followCharts() {
 
   /** @param {Event} event */
   const chartOf = (event) => {
-    const chart = within(event, "[data-readings]");
+    const chart = within(event, "[data-tooltips]");
     const picture = chart?.querySelector("img");
     if (!chart || !picture) return null;
-    if (!known.has(chart)) known.set(chart, JSON.parse(chart.dataset.readings ?? "[]"));
-    return { chart, picture, readings: known.get(chart) ?? [], scale: picture.width / picture.naturalWidth };
+    if (!known.has(chart)) known.set(chart, JSON.parse(chart.dataset.tooltips ?? "[]"));
+    return { chart, picture, tooltips: known.get(chart) ?? [], scale: picture.width / picture.naturalWidth };
   };
 
   /** @param {ReturnType<typeof chartOf>} found @param {number} nth */
   const show = (found, nth) => {
-    const reading = found?.readings[nth];
+    const reading = found?.tooltips[nth];
     shown = reading ? nth : -1;
     if (!reading) return tip.remove();
     const [across, down] = [reading[0] * found.scale, reading[1] * found.scale];
@@ -40,7 +40,7 @@ export function followCharts() {
     if (!found) return show(null, 0);
     const { left, top } = found.picture.getBoundingClientRect();
     const [across, down] = [(event.clientX - left) / found.scale, (event.clientY - top) / found.scale];
-    const distances = found.readings.map(([x, y]) => Math.hypot(x - across, y - down));
+    const distances = found.tooltips.map(([x, y]) => Math.hypot(x - across, y - down));
     show(found, distances.indexOf(Math.min(REACH, ...distances)));
   };
   document.addEventListener("pointermove", point);
@@ -50,7 +50,7 @@ export function followCharts() {
     const [found, step] = [chartOf(event), { ArrowRight: 1, ArrowLeft: -1 }[event.key]];
     if (!found || !step) return show(null, 0);
     event.preventDefault();
-    show(found, (shown + step + found.readings.length) % found.readings.length);
+    show(found, (shown + step + found.tooltips.length) % found.tooltips.length);
     tip.scrollIntoView({ block: "nearest" });
   });
 }

@@ -42,7 +42,7 @@ impl Axis {
     }
 
     /// A scale that holds the values, with this share of their span to spare at each end.
-    pub(super) fn scale(&self, values: impl IntoIterator<Item = f64>, spare: f64) -> Scale {
+    pub(super) fn scale(&self, values: impl IntoIterator<Item = f64>, spare: f64) -> AxisScale {
         let place = |value: f64| if self.log { libm::log10(value) } else { value };
         let ends = |ends: (f64, f64), value: f64| (ends.0.min(value), ends.1.max(value));
         let places = values.into_iter().map(place).filter(|place| place.is_finite());
@@ -58,7 +58,7 @@ impl Axis {
         let is_chance = self.unit == Unit::Chance && !self.log;
         let range = if is_chance { start.max(0.0).min(1.0 - flat_room)..end.min(1.0) } else { start..end };
         let ticks = if self.log { log_ticks(&range) } else { self.even_ticks(&range) };
-        Scale { range, log: self.log, ticks, of_names: false }
+        AxisScale { range, log: self.log, ticks, of_names: false }
     }
 
     fn even_ticks(&self, range: &Range<f64>) -> Vec<(f64, String)> {
@@ -99,7 +99,7 @@ fn log_ticks(range: &Range<f64>) -> Vec<(f64, String)> {
 }
 
 /// An axis fitted to its data. A *place* is a value as it is plotted: on a logarithmic axis, its logarithm.
-pub(super) struct Scale {
+pub(super) struct AxisScale {
     pub range: Range<f64>,
     log: bool,
     /// Each with its place.
@@ -107,7 +107,7 @@ pub(super) struct Scale {
     pub of_names: bool,
 }
 
-impl Scale {
+impl AxisScale {
     /// The nth name has the places from n to n + 1.
     pub fn of_names<'a>(names: impl Iterator<Item = &'a String>) -> Self {
         let ticks: Vec<_> = names.enumerate().map(|(nth, name)| (nth as f64 + 0.5, name.clone())).collect();

@@ -4,8 +4,8 @@ use plotters::{prelude::*, style::text_anchor::HPos};
 
 use super::{
     Axis, Series,
-    axis::Scale,
-    canvas::{Canvas, Drawn, PLOT_HEIGHT, Plan, Plot, Reading, Swatch, stroke},
+    axis::AxisScale,
+    canvas::{Canvas, Drawn, Frame, PLOT_HEIGHT, Plot, Swatch, Tooltip, stroke},
     lines::{legend, points},
     style::{self, INK, SMALL},
 };
@@ -20,8 +20,8 @@ pub(crate) struct Histogram {
 }
 
 impl Plot for Histogram {
-    fn plan(&self, x: &Axis, y: &Axis) -> Plan {
-        Plan {
+    fn frame(&self, x: &Axis, y: &Axis) -> Frame {
+        Frame {
             x: x.scale(
                 points(&self.series).flat_map(|(first, _)| [first - 0.5, first - 0.5 + self.width]),
                 0.0,
@@ -32,10 +32,10 @@ impl Plot for Histogram {
         }
     }
 
-    fn readings(&self, x: &Axis, y: &Axis) -> Vec<Reading> {
+    fn tooltips(&self, x: &Axis, y: &Axis) -> Vec<Tooltip> {
         let each = self.width / self.series.len() as f64;
         let series = self.series.iter().enumerate();
-        series.flat_map(|(nth, series)| series.readings(x, y, (nth as f64 + 0.5) * each - 0.5)).collect()
+        series.flat_map(|(nth, series)| series.tooltips(x, y, (nth as f64 + 0.5) * each - 0.5)).collect()
     }
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn {
@@ -64,17 +64,17 @@ impl Bars {
 }
 
 impl Plot for Bars {
-    fn plan(&self, x: &Axis, _: &Axis) -> Plan {
+    fn frame(&self, x: &Axis, _: &Axis) -> Frame {
         let ends = self.0.iter().flat_map(|(_, figure)| [figure.low, figure.high]);
-        Plan {
+        Frame {
             x: x.clone().spanning([0.0]).scale(ends.chain(x.marks.iter().map(|(value, _)| *value)), 0.14),
-            y: Scale::of_names(self.0.iter().map(|(name, _)| name)),
+            y: AxisScale::of_names(self.0.iter().map(|(name, _)| name)),
             height: (26.0 * self.0.len() as f64).clamp(80.0, 5.0 * PLOT_HEIGHT),
             legend: Vec::new(),
         }
     }
 
-    fn readings(&self, x: &Axis, _: &Axis) -> Vec<Reading> {
+    fn tooltips(&self, x: &Axis, _: &Axis) -> Vec<Tooltip> {
         let rows = self.0.iter().enumerate();
         rows.map(|(nth, (name, figure))| {
             ((figure.value, nth as f64 + 0.5), format!("{name}: {}", x.unit.full(*figure)))
@@ -94,7 +94,7 @@ impl Plot for Bars {
             if figure.low < figure.high {
                 canvas.line(&[low, high], stroke(INK, 1.5))?;
             }
-            if canvas.plan.height < SMALL.size * self.0.len() as f64 {
+            if canvas.frame.height < SMALL.size * self.0.len() as f64 {
                 continue;
             }
             // Past the bar's end, or inside it where the chart ends first.

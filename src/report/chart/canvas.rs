@@ -10,8 +10,8 @@ use plotters::{
 
 use super::{
     Axis,
-    axis::Scale,
-    style::{self, FINDING, FINE, GRID, LABEL, MUTED, SMALL, TICK, TITLE, Type},
+    axis::AxisScale,
+    style::{self, FINDING, FINE, GRID, LABEL, Lettering, MUTED, SMALL, TICK, TITLE},
 };
 use crate::report::text::{html, visible};
 
@@ -43,8 +43,8 @@ impl Chart {
     }
 
     /// What to say when a reader points at the picture, by place in its pixels.
-    pub fn readings(&self) -> Vec<((f64, f64), String)> {
-        readings(self)
+    pub fn tooltips(&self) -> Vec<((f64, f64), String)> {
+        tooltips(self)
     }
 
     pub fn svg(&self) -> String {
@@ -54,22 +54,23 @@ impl Chart {
 
 /// A way to draw data.
 pub(crate) trait Plot: Send + Sync {
-    fn plan(&self, x: &Axis, y: &Axis) -> Plan;
+    fn frame(&self, x: &Axis, y: &Axis) -> Frame;
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn;
 
     /// Each thing that is drawn: its values on the two axes, and those in words.
-    fn readings(&self, _x: &Axis, _y: &Axis) -> Vec<Reading> {
+    fn tooltips(&self, _x: &Axis, _y: &Axis) -> Vec<Tooltip> {
         Vec::new()
     }
 }
 
-pub(super) type Reading = ((f64, f64), String);
+pub(super) type Tooltip = ((f64, f64), String);
 
-pub(crate) struct Plan {
-    pub(super) x: Scale,
+/// What a plot needs around it.
+pub(crate) struct Frame {
+    pub(super) x: AxisScale,
     /// Names run down it, and numbers up.
-    pub(super) y: Scale,
+    pub(super) y: AxisScale,
     pub(super) height: f64,
     pub(super) legend: Vec<(Swatch, String)>,
 }
@@ -99,15 +100,15 @@ impl Swatch {
 pub(crate) struct Canvas<'a, 'svg> {
     page: &'a DrawingArea<SVGBackend<'svg>, Shift>,
     pub(super) chart: ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>,
-    pub(super) plan: &'a Plan,
+    pub(super) frame: &'a Frame,
     /// The plot's top left and bottom right corners.
     pub(super) corners: [Spot; 2],
     pub(super) x: &'a Axis,
 }
 
 fn draw(chart: &Chart) -> String {
-    let plan = chart.plot.plan(&chart.x, &chart.y);
-    let layout = Layout::new(chart, &plan);
+    let frame = chart.plot.frame(&chart.x, &chart.y);
+    let layout = Placement::new(chart, &frame);
     let (mut svg, size) = (String::new(), (fine(WIDTH) as u32, fine(layout.height) as u32));
     layout
         .draw(&SVGBackend::with_string(&mut svg, size).into_drawing_area())
@@ -123,15 +124,15 @@ fn draw(chart: &Chart) -> String {
     )
 }
 
-fn readings(chart: &Chart) -> Vec<(Spot, String)> {
-    let plan = chart.plot.plan(&chart.x, &chart.y);
-    let [(left, top), (right, bottom)] = Layout::new(chart, &plan).corners;
-    let spot = |((x, y), words): Reading| {
-        let (across, up) = (plan.x.share(plan.x.place(x)), plan.y.share(plan.y.place(y)));
-        let down = if plan.y.of_names { up } else { 1.0 - up };
+fn tooltips(chart: &Chart) -> Vec<(Spot, String)> {
+    let frame = chart.plot.frame(&chart.x, &chart.y);
+    let [(left, top), (right, bottom)] = Placement::new(chart, &frame).corners;
+    let spot = |((x, y), words): Tooltip| {
+        let (across, up) = (frame.x.share(frame.x.place(x)), frame.y.share(frame.y.place(y)));
+        let down = if frame.y.of_names { up } else { 1.0 - up };
         ((left + across * (right - left), top + down * (bottom - top)), words)
     };
-    chart.plot.readings(&chart.x, &chart.y).into_iter().map(spot).collect()
+    chart.plot.tooltips(&chart.x, &chart.y).into_iter().map(spot).collect()
 }
 
 pub(super) fn fine(pixels: f64) -> i32 {
@@ -147,11 +148,11 @@ pub(super) fn stroke(colour: impl Color, width: f64) -> ShapeStyle {
 }
 
 /// Where everything goes.
-struct Layout<'a> {
+struct Placement<'a> {
     chart: &'a Chart,
-    plan: &'a Plan,
+    frame: &'a Frame,
     /// Text that is set from the left: the title, the finding and the legend's words.
-    texts: Vec<(String, Type, Spot)>,
+    texts: Vec<(String, Lettering, Spot)>,
     swatches: Vec<(Swatch, Spot)>,
     /// The x axis' marks that are in view: the value, the name, where the name is centred, and its row.
     marks: Vec<(f64, String, f64, usize)>,
@@ -164,17 +165,17 @@ struct Layout<'a> {
 struct Ticks {
     /// Each with its place.
     lines: Vec<(f64, Vec<String>)>,
-    lettering: Type,
+    lettering: Lettering,
     upright: bool,
     height: f64,
 }
 
 impl Ticks {
-    fn new(scale: &Scale, width: f64) -> Self {
+    fn new(scale: &AxisScale, width: f64) -> Self {
         let gaps =
             scale.ticks.windows(2).map(|pair| (scale.share(pair[1].0) - scale.share(pair[0].0)) * width);
         let room = gaps.fold(width, f64::min) - 3.0;
-        let fits = |lettering: &Type| {
+        let fits = |lettering: &Lettering| {
             let words = scale.ticks.iter().flat_map(|(_, label)| label.split([' ', '\n']));
             words.into_iter().all(|word| lettering.width(word) <= room)
         };
@@ -194,18 +195,18 @@ impl Ticks {
     }
 }
 
-impl<'a> Layout<'a> {
-    fn new(chart: &'a Chart, plan: &'a Plan) -> Self {
-        let names = plan.y.ticks.iter().map(|(_, name)| TICK.width(name).min(LONGEST_NAME));
+impl<'a> Placement<'a> {
+    fn new(chart: &'a Chart, frame: &'a Frame) -> Self {
+        let names = frame.y.ticks.iter().map(|(_, name)| TICK.width(name).min(LONGEST_NAME));
         let left = MARGIN + LABEL.line_height() + 14.0 + names.fold(0.0, f64::max);
-        let right = WIDTH - MARGIN - if plan.x.of_names { 0.0 } else { 12.0 };
+        let right = WIDTH - MARGIN - if frame.x.of_names { 0.0 } else { 12.0 };
         let mut layout = Self {
             chart,
-            plan,
+            frame,
             texts: Vec::new(),
             swatches: Vec::new(),
             marks: Vec::new(),
-            x_ticks: Ticks::new(&plan.x, right - left),
+            x_ticks: Ticks::new(&frame.x, right - left),
             corners: [(left, 0.0), (right, 0.0)],
             height: MARGIN,
         };
@@ -214,18 +215,18 @@ impl<'a> Layout<'a> {
         layout.add_legend();
         layout.add_marks();
         layout.height += 12.0 + if layout.repeats_ticks() { layout.x_ticks.height } else { 0.0 };
-        layout.corners = [(left, layout.height), (right, layout.height + plan.height)];
-        layout.height += plan.height + 14.0 + layout.x_ticks.height + LABEL.line_height() + MARGIN;
+        layout.corners = [(left, layout.height), (right, layout.height + frame.height)];
+        layout.height += frame.height + 14.0 + layout.x_ticks.height + LABEL.line_height() + MARGIN;
         layout.height = (layout.height / 2.0).ceil() * 2.0;
         layout
     }
 
     /// A tall chart has its x labels above it too.
     fn repeats_ticks(&self) -> bool {
-        self.plan.height > 2.0 * PLOT_HEIGHT && self.marks.is_empty()
+        self.frame.height > 2.0 * PLOT_HEIGHT && self.marks.is_empty()
     }
 
-    fn add_heading(&mut self, text: &str, lettering: Type) {
+    fn add_heading(&mut self, text: &str, lettering: Lettering) {
         for line in lettering.wrapped(text, WIDTH - 2.0 * MARGIN, 3) {
             self.texts.push((line, lettering, (MARGIN, self.height + lettering.line_height() / 2.0)));
             self.height += lettering.line_height();
@@ -235,7 +236,7 @@ impl<'a> Layout<'a> {
 
     fn add_legend(&mut self) {
         let mut across = f64::INFINITY;
-        for (swatch, name) in &self.plan.legend {
+        for (swatch, name) in &self.frame.legend {
             let name = TICK.fitted(name, WIDTH / 2.0);
             let width = swatch.width() + TICK.width(&name);
             if across + width > WIDTH - MARGIN {
@@ -250,7 +251,7 @@ impl<'a> Layout<'a> {
 
     /// Each name takes the lowest of three rows that has room for it.
     fn add_marks(&mut self) {
-        let ([(left, _), (right, _)], scale) = (self.corners, &self.plan.x);
+        let ([(left, _), (right, _)], scale) = (self.corners, &self.frame.x);
         let mut marks: Vec<_> = self.chart.x.marks.iter().filter(|(value, _)| scale.holds(*value)).collect();
         marks.sort_by(|one, other| one.0.total_cmp(&other.0));
         let mut filled = [f64::NEG_INFINITY; 3];
@@ -267,12 +268,12 @@ impl<'a> Layout<'a> {
     }
 
     fn draw(&self, page: &DrawingArea<SVGBackend, Shift>) -> Drawn {
-        let ([(left, top), (right, bottom)], Plan { x, y, .. }) = (self.corners, self.plan);
+        let ([(left, top), (right, bottom)], Frame { x, y, .. }) = (self.corners, self.frame);
         page.fill(&WHITE)?;
         let area = page.margin(fine(top), fine(self.height - bottom), fine(left), fine(WIDTH - right));
         let up = if y.of_names { y.range.end..y.range.start } else { y.range.clone() };
         let chart = ChartBuilder::on(&area).build_cartesian_2d(x.range.clone(), up)?;
-        let mut canvas = Canvas { page, chart, plan: self.plan, corners: self.corners, x: &self.chart.x };
+        let mut canvas = Canvas { page, chart, frame: self.frame, corners: self.corners, x: &self.chart.x };
         self.texts
             .iter()
             .try_for_each(|(text, lettering, spot)| canvas.text(text, *lettering, *spot, HPos::Left))?;
@@ -285,7 +286,7 @@ impl<'a> Layout<'a> {
     }
 
     fn draw_x_axis(&self, canvas: &Canvas) -> Drawn {
-        let ([(left, top), (right, bottom)], scale, ticks) = (self.corners, &self.plan.x, &self.x_ticks);
+        let ([(left, top), (right, bottom)], scale, ticks) = (self.corners, &self.frame.x, &self.x_ticks);
         for (place, lines) in &ticks.lines {
             let across = left + scale.share(*place) * (right - left);
             if !scale.of_names {
@@ -310,16 +311,16 @@ impl<'a> Layout<'a> {
     }
 
     fn draw_y_axis(&self, canvas: &Canvas) -> Drawn {
-        let ([(left, top), (right, bottom)], scale) = (self.corners, &self.plan.y);
-        let every = (TICK.size * scale.ticks.len() as f64 / self.plan.height).ceil().max(1.0) as usize;
+        let ([(left, top), (right, bottom)], scale) = (self.corners, &self.frame.y);
+        let every = (TICK.size * scale.ticks.len() as f64 / self.frame.height).ceil().max(1.0) as usize;
         for (place, label) in scale.ticks.iter().step_by(every) {
-            let (_, down) = canvas.spot_of_places((self.plan.x.range.start, *place));
+            let (_, down) = canvas.spot_of_places((self.frame.x.range.start, *place));
             if !scale.of_names && down < bottom - 1.0 {
                 canvas.line(&[(left, down), (right, down)], stroke(GRID, 1.0))?;
             }
             canvas.text(&TICK.fitted(label, LONGEST_NAME), TICK, (left - 7.0, down), HPos::Right)?;
         }
-        let label = LABEL.fitted(&self.chart.y.label, self.plan.height + 60.0);
+        let label = LABEL.fitted(&self.chart.y.label, self.frame.height + 60.0);
         canvas.upright_text(&label, LABEL, (MARGIN + LABEL.size / 2.0, (top + bottom) / 2.0), HPos::Center)
     }
 
@@ -336,7 +337,7 @@ impl<'a> Layout<'a> {
             let down = top - 7.0 - (*row as f64 + 0.5) * SMALL.line_height();
             canvas.text(name, lettering, (*centre, down), HPos::Center)?;
         }
-        for (value, name) in self.chart.y.marks.iter().filter(|(value, _)| self.plan.y.holds(*value)) {
+        for (value, name) in self.chart.y.marks.iter().filter(|(value, _)| self.frame.y.holds(*value)) {
             let (_, down) = canvas.spot((0.0, *value));
             dashed([(left, down), (right, down)])?;
             canvas.text(
@@ -353,7 +354,7 @@ impl<'a> Layout<'a> {
 impl Canvas<'_, '_> {
     /// A pair of values as plotters is to plot it.
     pub(super) fn places(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        (self.plan.x.place(x), self.plan.y.place(y))
+        (self.frame.x.place(x), self.frame.y.place(y))
     }
 
     pub(super) fn spot(&self, values: (f64, f64)) -> Spot {
@@ -365,12 +366,12 @@ impl Canvas<'_, '_> {
         (f64::from(across) / FINE, f64::from(down) / FINE)
     }
 
-    pub(super) fn text(&self, text: &str, lettering: Type, spot: Spot, anchor: HPos) -> Drawn {
+    pub(super) fn text(&self, text: &str, lettering: Lettering, spot: Spot, anchor: HPos) -> Drawn {
         self.write(text, lettering.font().color(&lettering.colour), spot, anchor)
     }
 
     /// Text that reads upwards.
-    fn upright_text(&self, text: &str, lettering: Type, spot: Spot, anchor: HPos) -> Drawn {
+    fn upright_text(&self, text: &str, lettering: Lettering, spot: Spot, anchor: HPos) -> Drawn {
         self.write(
             text,
             lettering.font().transform(FontTransform::Rotate270).color(&lettering.colour),

@@ -4,9 +4,9 @@ use plotters::{prelude::*, style::text_anchor::HPos};
 
 use super::{
     Axis,
-    axis::Scale,
-    canvas::{Canvas, Drawn, PLOT_HEIGHT, Plan, Plot, Reading, Swatch},
-    style::{self, DIVERGING, RISING, SMALL, TICK, Type},
+    axis::AxisScale,
+    canvas::{Canvas, Drawn, Frame, PLOT_HEIGHT, Plot, Swatch, Tooltip},
+    style::{self, DIVERGING, Lettering, RISING, SMALL, TICK},
 };
 use crate::report::{Table, Unit};
 
@@ -61,7 +61,7 @@ impl Heatmap {
 }
 
 impl Plot for Heatmap {
-    fn plan(&self, _: &Axis, _: &Axis) -> Plan {
+    fn frame(&self, _: &Axis, _: &Axis) -> Frame {
         let mut legend = vec![(Swatch::Nothing, format!("{}:", self.key))];
         let ramp = |ramp, unit: Unit, [low, high]: [f64; 2]| {
             [(Swatch::Nothing, unit.of(low)), (Swatch::Ramp(ramp), unit.of(high))]
@@ -72,27 +72,27 @@ impl Plot for Heatmap {
             Shading::Named(names) => legend.extend((0..).map(Swatch::Block).zip(names.iter().cloned())),
         }
         let rows = self.rows.len() as f64;
-        Plan {
-            x: Scale::of_names(self.columns.iter()),
-            y: Scale::of_names(self.rows.iter()),
+        Frame {
+            x: AxisScale::of_names(self.columns.iter()),
+            y: AxisScale::of_names(self.rows.iter()),
             height: (PLOT_HEIGHT / rows).clamp(20.0, 44.0).min(5.0 * PLOT_HEIGHT / rows) * rows.max(1.0),
             legend,
         }
     }
 
-    fn readings(&self, x: &Axis, _: &Axis) -> Vec<Reading> {
-        let mut readings = Vec::new();
+    fn tooltips(&self, x: &Axis, _: &Axis) -> Vec<Tooltip> {
+        let mut tooltips = Vec::new();
         for (down, (row, cells)) in self.rows.iter().zip(&self.cells).enumerate() {
             for (across, (column, cell)) in self.columns.iter().zip(cells).enumerate() {
                 let words = |(_, text): &(f64, String)| {
                     format!("{row} · {} {}: {text}", x.label, column.replace('\n', " "))
                 };
-                readings.extend(
+                tooltips.extend(
                     cell.as_ref().map(|cell| ((across as f64 + 0.5, down as f64 + 0.5), words(cell))),
                 );
             }
         }
-        readings
+        tooltips
     }
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn {
@@ -114,7 +114,7 @@ impl Plot for Heatmap {
         }))?;
         // In a crowded map the key alone says that the figures are percentages.
         let ways: [(_, &[char]); 4] = [(TICK, &[]), (SMALL, &[]), (TICK, &['%']), (SMALL, &['%'])];
-        let fits = |&(lettering, spared): &(Type, &[char])| {
+        let fits = |&(lettering, spared): &(Lettering, &[char])| {
             let is_narrow = |text: &str| lettering.width(text.trim_end_matches(spared)) + 5.0 <= width;
             lettering.size < height && cells().all(|(.., text)| is_narrow(text))
         };

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::{
     Axis,
-    canvas::{Canvas, Drawn, PLOT_HEIGHT, Plan, Plot, Reading, Swatch, stroke},
+    canvas::{Canvas, Drawn, Frame, PLOT_HEIGHT, Plot, Swatch, Tooltip, stroke},
     style,
 };
 use crate::{analysis::estimate::Estimate, report::Table};
@@ -33,7 +33,7 @@ impl Series {
     }
 
     /// Each stands `shift` to the right of its point.
-    pub(super) fn readings(&self, x: &Axis, y: &Axis, shift: f64) -> Vec<Reading> {
+    pub(super) fn tooltips(&self, x: &Axis, y: &Axis, shift: f64) -> Vec<Tooltip> {
         let name = if self.name.is_empty() { String::new() } else { format!("{} · ", self.name) };
         let words = |at: f64, figure| format!("{name}{} {}: {}", x.label, x.unit.of(at), y.unit.full(figure));
         self.points.iter().map(|&(at, figure)| ((at + shift, figure.value), words(at, figure))).collect()
@@ -73,8 +73,8 @@ pub(super) fn legend(series: &[Series], first: usize, swatch: fn(usize) -> Swatc
 pub(crate) struct Lines(pub Vec<Series>);
 
 impl Plot for Lines {
-    fn plan(&self, x: &Axis, y: &Axis) -> Plan {
-        Plan {
+    fn frame(&self, x: &Axis, y: &Axis) -> Frame {
+        Frame {
             x: x.scale(points(&self.0).map(|(x, _)| *x), 0.0),
             y: y.scale(points(&self.0).flat_map(|(_, y)| [y.low, y.high]), 0.05),
             height: PLOT_HEIGHT,
@@ -82,8 +82,8 @@ impl Plot for Lines {
         }
     }
 
-    fn readings(&self, x: &Axis, y: &Axis) -> Vec<Reading> {
-        self.0.iter().flat_map(|series| series.readings(x, y, 0.0)).collect()
+    fn tooltips(&self, x: &Axis, y: &Axis) -> Vec<Tooltip> {
+        self.0.iter().flat_map(|series| series.tooltips(x, y, 0.0)).collect()
     }
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn {

@@ -4,8 +4,8 @@ use plotters::style::{Color, text_anchor::HPos};
 
 use super::{
     Axis,
-    axis::Scale,
-    canvas::{Canvas, Drawn, Plan, Plot, Reading, Swatch, stroke},
+    axis::AxisScale,
+    canvas::{Canvas, Drawn, Frame, Plot, Swatch, Tooltip, stroke},
     style::{self, MUTED, SMALL},
 };
 use crate::analysis::estimate::Estimate;
@@ -15,28 +15,28 @@ use crate::analysis::estimate::Estimate;
 pub(crate) struct Moves(pub Vec<(String, [Estimate; 2])>);
 
 impl Plot for Moves {
-    fn plan(&self, x: &Axis, _: &Axis) -> Plan {
+    fn frame(&self, x: &Axis, _: &Axis) -> Frame {
         let ends =
             self.0.iter().flat_map(|(_, figures)| figures).flat_map(|figure| [figure.low, figure.high]);
-        Plan {
+        Frame {
             x: x.scale(ends, 0.06),
-            y: Scale::of_names(self.0.iter().map(|_| const { &String::new() })),
+            y: AxisScale::of_names(self.0.iter().map(|_| const { &String::new() })),
             height: (42.0 * self.0.len() as f64).max(60.0),
             legend: vec![(Swatch::Marker(0), "Before".into()), (Swatch::Marker(1), "After".into())],
         }
     }
 
-    fn readings(&self, x: &Axis, _: &Axis) -> Vec<Reading> {
-        let mut readings = Vec::new();
+    fn tooltips(&self, x: &Axis, _: &Axis) -> Vec<Tooltip> {
+        let mut tooltips = Vec::new();
         for (nth, (name, figures)) in self.0.iter().enumerate() {
             let [before, after] = figures.map(|figure| x.unit.full(figure));
-            readings.extend(
+            tooltips.extend(
                 figures.map(|figure| {
                     ((figure.value, nth as f64 + 0.7), format!("{name}: {before}, then {after}"))
                 }),
             );
         }
-        readings
+        tooltips
     }
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn {

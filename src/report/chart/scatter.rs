@@ -5,7 +5,7 @@ use plotters::{style::Color, style::text_anchor::HPos};
 
 use super::{
     Axis, Series,
-    canvas::{Canvas, Drawn, PLOT_HEIGHT, Plan, Plot, Reading, Spot, Swatch, stroke},
+    canvas::{Canvas, Drawn, Frame, PLOT_HEIGHT, Plot, Spot, Swatch, Tooltip, stroke},
     lines::{legend, points},
     style::{self, MUTED, SMALL},
 };
@@ -27,9 +27,9 @@ pub(crate) struct Dot {
 
 /// A box on the page, by its centre and half its size.
 #[derive(Clone, Copy)]
-struct Room(Spot, (f64, f64));
+struct Extent(Spot, (f64, f64));
 
-impl Room {
+impl Extent {
     /// Small boxes that cover a line.
     fn along([from, to]: [Spot; 2]) -> impl Iterator<Item = Self> {
         let steps = (libm::hypot(to.0 - from.0, to.1 - from.1) / 2.0).ceil().max(1.0);
@@ -49,27 +49,27 @@ impl Scatter {
 
     /// Each name takes the nearest room around its dot that is clear of every dot, line and other name, and that a
     /// leader can reach without crossing a name or a dot. One that finds none is left out.
-    fn draw_names(&self, canvas: &Canvas, spots: &[Spot], mut lines: Vec<Room>) -> Drawn {
+    fn draw_names(&self, canvas: &Canvas, spots: &[Spot], mut lines: Vec<Extent>) -> Drawn {
         const NEAR: f64 = 6.0;
         const WAYS: u8 = 16;
         let [(left, top), (right, bottom)] = canvas.corners;
-        let markers = Vec::from_iter(spots.iter().map(|&spot| Room(spot, (4.5, 4.5))));
-        let mut names: Vec<Room> = Vec::new();
+        let markers = Vec::from_iter(spots.iter().map(|&spot| Extent(spot, (4.5, 4.5))));
+        let mut names: Vec<Extent> = Vec::new();
         for (dot, &spot) in self.dots.iter().zip(spots).filter(|(dot, _)| !dot.name.is_empty()) {
             let name = SMALL.fitted(&dot.name, 160.0);
             let half = (SMALL.width(&name) / 2.0 + 1.0, SMALL.size / 2.0 + 1.0);
             // A leader that ran through another dot would seem to name that one.
-            let own = Room(spot, (1.5, 1.5));
+            let own = Extent(spot, (1.5, 1.5));
             let others = Vec::from_iter(markers.iter().copied().filter(|marker| !marker.touches(own)));
             // A name with no leader must not stand as near to another dot as to its own.
-            let crowds = |room: Room| {
-                spots.iter().any(|&other| other != spot && Room(other, (10.0, 8.0)).touches(room))
+            let crowds = |room: Extent| {
+                spots.iter().any(|&other| other != spot && Extent(other, (10.0, 8.0)).touches(room))
             };
-            let is_free = |edge: Spot, room: Room| {
+            let is_free = |edge: Spot, room: Extent| {
                 (left + half.0..right - half.0).contains(&room.0.0)
                     && (top + half.1..bottom - half.1).contains(&room.0.1)
                     && !names.iter().chain(&markers).chain(&lines).any(|other| other.touches(room))
-                    && !Room::along([spot, edge])
+                    && !Extent::along([spot, edge])
                         .any(|step| names.iter().chain(&others).any(|other| other.touches(step)))
             };
             let tries = [NEAR, 14.0, 24.0, 36.0, 50.0, 68.0, 90.0].into_iter().flat_map(|far| {
@@ -80,7 +80,7 @@ impl Scatter {
                     let (x, y) = (x * libm::cos(angle), -y * libm::sin(angle));
                     let edge = (spot.0 + x * far, spot.1 + y * far);
                     let [across, down] = [x, y].map(|part| (3.0 * part).clamp(-1.0, 1.0));
-                    (far, edge, Room((edge.0 + across * half.0, edge.1 + down * half.1), half))
+                    (far, edge, Extent((edge.0 + across * half.0, edge.1 + down * half.1), half))
                 })
             });
             let Some((far, edge, room)) =
@@ -90,7 +90,7 @@ impl Scatter {
             };
             if far > NEAR {
                 canvas.line(&[spot, edge], stroke(MUTED, 0.75))?;
-                lines.extend(Room::along([spot, edge]));
+                lines.extend(Extent::along([spot, edge]));
             }
             canvas.text(&name, SMALL, room.0, HPos::Center)?;
             names.push(room);
@@ -100,7 +100,7 @@ impl Scatter {
 }
 
 impl Plot for Scatter {
-    fn plan(&self, x: &Axis, y: &Axis) -> Plan {
+    fn frame(&self, x: &Axis, y: &Axis) -> Frame {
         let xs = self
             .dots
             .iter()
@@ -109,7 +109,7 @@ impl Plot for Scatter {
         let ys = self.dots.iter().map(|dot| dot.y).chain(points(&self.lines).map(|(_, y)| *y));
         let groups = self.groups().into_iter().enumerate().filter(|(_, name)| !name.is_empty());
         let groups = groups.map(|(nth, name)| (Swatch::Marker(nth), name.clone()));
-        Plan {
+        Frame {
             x: x.scale(xs, 0.06),
             y: y.scale(ys.flat_map(|y| [y.low, y.high]), 0.06),
             height: 1.5 * PLOT_HEIGHT,
@@ -117,7 +117,7 @@ impl Plot for Scatter {
         }
     }
 
-    fn readings(&self, x: &Axis, y: &Axis) -> Vec<Reading> {
+    fn tooltips(&self, x: &Axis, y: &Axis) -> Vec<Tooltip> {
         let words = |dot: &Dot| {
             format!(
                 "{} · {}: {} · {}: {}",
@@ -137,14 +137,14 @@ impl Plot for Scatter {
         let spots: Vec<_> = self.dots.iter().map(|dot| canvas.spot((dot.x.value, dot.y.value))).collect();
         let mut lines = Vec::new();
         for pair in self.lines.iter().flat_map(|line| line.points.windows(2)) {
-            lines.extend(Room::along([pair[0], pair[1]].map(|(x, y)| canvas.spot((x, y.value)))));
+            lines.extend(Extent::along([pair[0], pair[1]].map(|(x, y)| canvas.spot((x, y.value)))));
         }
         for (Dot { group, x, y, .. }, &spot) in self.dots.iter().zip(&spots) {
             let group = groups.get_index_of(group).expect("every group is listed");
             for range in [[(x.low, y.value), (x.high, y.value)], [(x.value, y.low), (x.value, y.high)]] {
                 let ends = range.map(|end| canvas.spot(end));
                 canvas.line(&ends, stroke(style::colour(group).mix(0.45), 1.5))?;
-                lines.extend(Room::along(ends));
+                lines.extend(Extent::along(ends));
             }
             canvas.marker(group, spot)?;
         }

@@ -4,8 +4,8 @@ use plotters::style::Color;
 
 use super::{
     Axis, Series,
-    axis::Scale,
-    canvas::{Canvas, Drawn, PLOT_HEIGHT, Plan, Plot, Reading, Swatch, stroke},
+    axis::AxisScale,
+    canvas::{Canvas, Drawn, Frame, PLOT_HEIGHT, Plot, Swatch, Tooltip, stroke},
     lines::{legend, points},
     style,
 };
@@ -17,20 +17,20 @@ pub(crate) struct Spreads {
 }
 
 impl Plot for Spreads {
-    fn plan(&self, _: &Axis, y: &Axis) -> Plan {
+    fn frame(&self, _: &Axis, y: &Axis) -> Frame {
         let ends = points(&self.series).flat_map(|(_, y)| [y.low, y.value, y.high]);
-        Plan {
-            x: Scale::of_names(self.moments.iter()),
+        Frame {
+            x: AxisScale::of_names(self.moments.iter()),
             y: y.scale(ends, 0.05),
             height: PLOT_HEIGHT,
             legend: legend(&self.series, 0, Swatch::MarkedLine),
         }
     }
 
-    fn readings(&self, _: &Axis, y: &Axis) -> Vec<Reading> {
-        let mut readings = Vec::new();
+    fn tooltips(&self, _: &Axis, y: &Axis) -> Vec<Tooltip> {
+        let mut tooltips = Vec::new();
         for series in &self.series {
-            readings.extend(series.points.iter().filter_map(|&(at, figure)| {
+            tooltips.extend(series.points.iter().filter_map(|&(at, figure)| {
                 let moment = self.moments.get(at as usize)?.replace('\n', " ");
                 Some((
                     (at + 0.5, figure.value),
@@ -38,7 +38,7 @@ impl Plot for Spreads {
                 ))
             }));
         }
-        readings
+        tooltips
     }
 
     fn draw(&self, canvas: &mut Canvas) -> Drawn {

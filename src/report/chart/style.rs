@@ -96,19 +96,19 @@ fn fonts() -> [&'static [u8]; 2] {
 
 /// A kind of lettering.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Type {
+pub(super) struct Lettering {
     pub size: f64,
     pub colour: RGBColor,
     bold: bool,
 }
 
-pub(super) const TITLE: Type = Type { size: 19.0, colour: INK, bold: true };
-pub(super) const FINDING: Type = Type { size: 14.0, colour: MUTED, bold: false };
-pub(super) const LABEL: Type = Type { size: 14.0, colour: INK, bold: false };
-pub(super) const TICK: Type = Type { size: 13.0, colour: INK, bold: false };
-pub(super) const SMALL: Type = Type { size: 11.5, colour: INK, bold: false };
+pub(super) const TITLE: Lettering = Lettering { size: 19.0, colour: INK, bold: true };
+pub(super) const FINDING: Lettering = Lettering { size: 14.0, colour: MUTED, bold: false };
+pub(super) const LABEL: Lettering = Lettering { size: 14.0, colour: INK, bold: false };
+pub(super) const TICK: Lettering = Lettering { size: 13.0, colour: INK, bold: false };
+pub(super) const SMALL: Lettering = Lettering { size: 11.5, colour: INK, bold: false };
 
-impl Type {
+impl Lettering {
     pub fn coloured(self, colour: RGBColor) -> Self {
         Self { colour, ..self }
     }
@@ -169,7 +169,7 @@ impl Type {
 #[derive(Debug)]
 struct Word<'a> {
     text: &'a str,
-    lettering: Type,
+    lettering: Lettering,
 }
 
 impl Fragment for Word<'_> {

@@ -15,7 +15,7 @@ use crate::{
 const TAIL: f64 = 0.001;
 
 /// One of the things that are counted in wounds.
-struct Wounds {
+struct WoundTally {
     name: &'static str,
     title: &'static str,
     /// What is counted.
@@ -28,7 +28,7 @@ struct Wounds {
 
 pub(super) fn illustrate(report: &mut Report, duel: &Duel, names: &[String; 2]) {
     by_round(report, duel, names);
-    let damage = Wounds {
+    let damage = WoundTally {
         name: "damage",
         title: "Wounds dealt by a hit",
         things: "hits",
@@ -36,7 +36,7 @@ pub(super) fn illustrate(report: &mut Report, duel: &Duel, names: &[String; 2]) 
         means: duel.sides.each_ref().map(|side| side.wounds_per_hit),
         lead: "The mean wounds of a hit are",
     };
-    let toll = Wounds {
+    let toll = WoundTally {
         name: "winner",
         title: "Wounds taken by the winner",
         things: "wins",
@@ -104,7 +104,7 @@ fn last_round_drawn(ends: &Counts<f64>) -> (u64, f64) {
     (last, later / ends.total())
 }
 
-impl Wounds {
+impl WoundTally {
     fn add_to(&self, report: &mut Report, duel: &Duel, names: &[String; 2]) {
         const MOST_BINS: f64 = 30.0;
         let counts = duel.tally.sides.each_ref().map(self.counts);

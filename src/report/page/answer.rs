@@ -14,7 +14,7 @@ use crate::{
 
 /// A longer table is cut short on the page, and is whole in its file.
 const MOST_ROWS: usize = 300;
-const MOST_READINGS: usize = 5_000;
+const MOST_TOOLTIPS: usize = 5_000;
 
 /// A chart as SVG, or a table as CSV.
 #[derive(Clone, Debug)]
@@ -57,8 +57,8 @@ pub(crate) fn render(report: &Report, rests_on: &[StandIn]) -> (String, Vec<Atta
 }
 
 fn figure(chart: &Chart, file: &str, svg: &str) -> Markup {
-    let readings = chart.readings().into_iter().take(MOST_READINGS);
-    let readings = Value::from_iter(readings.map(|((across, down), words)| {
+    let tooltips = chart.tooltips().into_iter().take(MOST_TOOLTIPS);
+    let tooltips = Value::from_iter(tooltips.map(|((across, down), words)| {
         Value::from_iter([
             (across.round() as i64).into(),
             (down.round() as i64).into(),
@@ -67,7 +67,7 @@ fn figure(chart: &Chart, file: &str, svg: &str) -> Markup {
     }));
     html! {
         figure {
-            div.chart tabindex="0" data-readings=(readings.to_string()) { (picture(chart, svg)) }
+            div.chart tabindex="0" data-tooltips=(tooltips.to_string()) { (picture(chart, svg)) }
             div.downloads { (download(file, "SVG", &chart.title)) (download(&file.replace(".svg", ".png"), "PNG", &chart.title)) }
         }
     }

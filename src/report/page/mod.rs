@@ -6,9 +6,9 @@ mod table;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Chart, Cover, Passage, Report, Table, stand_ins, text::visible};
+use super::{Chart, Passage, Report, RunInfo, Table, stand_ins, text::visible};
 
-pub(crate) fn render(cover: &Cover, reports: &[Report]) -> String {
+pub(crate) fn render(info: &RunInfo, reports: &[Report]) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -16,13 +16,13 @@ pub(crate) fn render(cover: &Cover, reports: &[Report]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
-                title { (visible(&cover.title)) }
+                title { (visible(&info.title)) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
                 main {
-                    h1 { (visible(&cover.title)) }
-                    (paragraphs(stand_ins::sentence(&cover.stand_ins).as_slice()))
+                    h1 { (visible(&info.title)) }
+                    (paragraphs(stand_ins::sentence(&info.stand_ins).as_slice()))
                     h2 { "Findings" }
                     dl {
                         @for (place, report) in reports.iter().enumerate() {
@@ -31,7 +31,7 @@ pub(crate) fn render(cover: &Cover, reports: &[Report]) -> String {
                         }
                     }
                     @for (place, report) in reports.iter().enumerate() { (section(place, report)) }
-                    (method(cover))
+                    (method(info))
                 }
                 script type="module" { (PreEscaped(include_str!("script.js"))) }
             }
@@ -55,21 +55,21 @@ fn section(place: usize, report: &Report) -> Markup {
     }
 }
 
-fn method(cover: &Cover) -> Markup {
+fn method(info: &RunInfo) -> Markup {
     html! {
         h2 { "How this was made" }
         p {
-            "By duelwright " (env!("CARGO_PKG_VERSION")) ", with seed " (cover.seed)
+            "By duelwright " (env!("CARGO_PKG_VERSION")) ", with seed " (info.seed)
             ". The same scenario and this command give the same figures again:"
         }
-        pre { (visible(&cover.command)) }
+        pre { (visible(&info.command)) }
         details {
             summary { "The rules in force" }
-            @if let Some(rules) = cover.rules.as_ref().and_then(Table::cells) { (table::table(&rules)) }
+            @if let Some(rules) = info.rules.as_ref().and_then(Table::cells) { (table::table(&rules)) }
         }
         details {
             summary { "The scenario, with all that it takes in" }
-            (code(cover.scenario.lines()))
+            (code(info.scenario.lines()))
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     grid::{MOST_COLUMNS, Row},
     layout::{Header, SUBHEADING},
-    settings::Settings,
+    settings::SheetSettings,
 };
 use crate::{
     error::{Error, Result},
@@ -81,7 +81,7 @@ fn stated_use(key: &str) -> Use {
 
 impl<'a> Columns<'a> {
     /// Those of the first row that has a heading for names and all the headings that the scenario speaks of.
-    pub fn find(rows: &'a [Row], settings: &Settings, section: &str) -> Option<Self> {
+    pub fn find(rows: &'a [Row], settings: &SheetSettings, section: &str) -> Option<Self> {
         // A column that is left out need not be there, but it helps to tell one table of a sheet from another.
         let has_all = |columns: &Self| settings.columns.keys().all(|label| columns.called(label).is_ok());
         Self::first(rows, settings, section, &has_all)
@@ -90,7 +90,7 @@ impl<'a> Columns<'a> {
 
     fn first(
         rows: &'a [Row],
-        settings: &Settings,
+        settings: &SheetSettings,
         section: &str,
         fits: &dyn Fn(&Self) -> bool,
     ) -> Option<Self> {
@@ -117,7 +117,7 @@ impl<'a> Columns<'a> {
         Some(found)
     }
 
-    fn of(header: Header<'a>, settings: &Settings, section: &str) -> Option<Self> {
+    fn of(header: Header<'a>, settings: &SheetSettings, section: &str) -> Option<Self> {
         let named = settings
             .columns
             .keys()
@@ -150,13 +150,13 @@ impl<'a> Columns<'a> {
     }
 
     /// A heading that the scenario gives a use, and that is not here.
-    fn missing<'s>(&self, settings: &'s Settings) -> Option<&'s Spanned<String>> {
+    fn missing<'s>(&self, settings: &'s SheetSettings) -> Option<&'s Spanned<String>> {
         let used = settings.columns.iter().filter(|(_, key)| stated_use(key) != Use::Ignored);
         used.map(|(label, _)| label).find(|label| self.called(label).is_err())
     }
 
     /// Why [`Self::find`] found none.
-    pub fn not_found(rows: &'a [Row], settings: &Settings, name: &str) -> Error {
+    pub fn not_found(rows: &'a [Row], settings: &SheetSettings, name: &str) -> Error {
         let headers = (0..rows.len().min(MOST_TITLE_ROWS * 5)).filter_map(|at| Header::at(rows, at));
         let has = |header: &Header, label: &str| {
             header.headings.iter().any(|each| names::fold(each) == names::fold(label))
@@ -206,7 +206,7 @@ impl<'a> Columns<'a> {
         Some(coin_in(self.header.headings.get(column).filter(|_| self.holds_money(column))?)?.1)
     }
 
-    pub fn check(&self, settings: &Settings) -> Result<()> {
+    pub fn check(&self, settings: &SheetSettings) -> Result<()> {
         let keys = self.uses.iter().enumerate();
         let keys = Vec::from_iter(
             keys.filter_map(|(at, each)| if let Use::Key(key) = each { Some((at, key)) } else { None }),

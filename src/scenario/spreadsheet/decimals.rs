@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     columns::{Columns, NOTES, Use},
     layout::Record,
-    settings::Settings,
+    settings::SheetSettings,
 };
 use crate::{
     error::{Error, Result},
@@ -33,13 +33,13 @@ pub(super) struct Decimals<'a> {
     mark: Option<DecimalMark>,
     /// Whether "1,200" is twelve hundred although the mark is not known.
     commas_part_thousands: bool,
-    settings: &'a Settings,
+    settings: &'a SheetSettings,
 }
 
 impl<'a> Decimals<'a> {
     /// The mark is the one that the scenario names, or else the only one that the sheet's own `cells` show.
     pub fn new<'c>(
-        settings: &'a Settings,
+        settings: &'a SheetSettings,
         separator: Option<u8>,
         cells: impl Iterator<Item = &'c str>,
     ) -> Result<Self> {

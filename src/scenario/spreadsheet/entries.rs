@@ -8,9 +8,9 @@ use super::{
     cell,
     columns::{Columns, NOTES, Use},
     decimals::Decimals,
-    grid::Kind,
+    grid::CellKind,
     layout::{Record, SUBHEADING},
-    settings::Settings,
+    settings::SheetSettings,
     words::{self, Words},
 };
 use crate::{
@@ -26,18 +26,18 @@ pub(super) struct Placed<'a> {
     column: usize,
     role: &'a Use,
     text: &'a str,
-    kind: Kind,
+    kind: CellKind,
     span: Range<usize>,
 }
 
 /// The sheet written out as text, a row to a line, so that a message can point at a heading or a cell.
-pub(super) struct Sheet<'a> {
+pub(super) struct SheetReader<'a> {
     source: Arc<Source>,
     headings: Vec<Range<usize>>,
     /// For each record.
     cells: Vec<Vec<Placed<'a>>>,
     columns: &'a Columns<'a>,
-    settings: &'a Settings,
+    settings: &'a SheetSettings,
     /// For each column.
     words: Vec<Words<'a>>,
     decimals: Decimals<'a>,
@@ -51,9 +51,10 @@ fn cells_in_use<'a>(columns: &'a Columns, words: &[Words], record: &Record<'a>) 
         let is_spill = cell.from_left && matches!(role, Use::Unheaded | Use::Note);
         (!is_spill).then(|| placed(column, role, &*cell.text, cell.kind))
     });
-    let empty =
-        (record.row.cells.len()..last).map(|column| placed(column, &columns.uses[column], "", Kind::Typed));
-    let all = cells.chain(empty).chain([placed(last, &columns.uses[last], record.subheading, Kind::Typed)]);
+    let empty = (record.row.cells.len()..last)
+        .map(|column| placed(column, &columns.uses[column], "", CellKind::Typed));
+    let all =
+        cells.chain(empty).chain([placed(last, &columns.uses[last], record.subheading, CellKind::Typed)]);
     let is_in_use = |each: &Placed| match each.role {
         Use::Ignored => false,
         Use::Key(_) | Use::Words => !each.text.is_empty() || words[each.column].has_one_for_nothing(),
@@ -62,12 +63,12 @@ fn cells_in_use<'a>(columns: &'a Columns, words: &[Words], record: &Record<'a>) 
     all.filter(is_in_use).collect()
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> SheetReader<'a> {
     pub fn new(
         name: String,
         columns: &'a Columns,
         records: &[Record<'a>],
-        settings: &'a Settings,
+        settings: &'a SheetSettings,
         separator: Option<u8>,
     ) -> Result<Self> {
         let mut source =
@@ -117,7 +118,7 @@ impl<'a> Sheet<'a> {
         let typed = cells
             .iter()
             .flatten()
-            .filter(|each| each.kind == Kind::Typed && matches!(each.role, Use::Key(_)));
+            .filter(|each| each.kind == CellKind::Typed && matches!(each.role, Use::Key(_)));
         let decimals = Decimals::new(settings, separator, typed.map(|each| each.text))?;
         Ok(Self { source: Arc::new(source), headings, cells, columns, settings, words, decimals })
     }
@@ -144,7 +145,9 @@ impl<'a> Sheet<'a> {
             self.add(each, &mut entry).map_err(within)
         }))?;
         let notes = Vec::from_iter(
-            cells.iter().filter(|each| *each.role == Use::Note && !matches!(each.kind, Kind::Unusable(_))),
+            cells
+                .iter()
+                .filter(|each| *each.role == Use::Note && !matches!(each.kind, CellKind::Unusable(_))),
         );
         if let Some(first) = notes.first() {
             let text = Vec::from_iter(notes.iter().map(|each| cell::unguarded(each.text))).join(" ");
@@ -166,7 +169,7 @@ impl<'a> Sheet<'a> {
                     "in a CSV file, put a cell that holds a separator in quotes; or, to leave the column out: {skip}"
                 )));
             }
-            (_, Kind::Unusable(advice)) => {
+            (_, CellKind::Unusable(advice)) => {
                 return Err(Error::new(format!("this cell holds {text}")).advise(advice));
             }
             (Use::Id, _) => return Ok(()),
@@ -185,7 +188,7 @@ impl<'a> Sheet<'a> {
             return give(entry, "name", Node::new(Value::Text(text.into()), &place));
         }
         let plain = |text: &str| {
-            if each.kind == Kind::Number { Ok(text.to_owned()) } else { self.decimals.plain(text) }
+            if each.kind == CellKind::Number { Ok(text.to_owned()) } else { self.decimals.plain(text) }
         };
         let said = self.words[each.column].look_up(&cell::straightened(text), key.is_none());
         for (keys, figures) in said.keys {
@@ -225,7 +228,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// For a heading that the game does not know.
-fn how_to_adapt(label: &str, settings: &Settings) -> String {
+fn how_to_adapt(label: &str, settings: &SheetSettings) -> String {
     let how = |key: &str| {
         let line = format!("{} = \"{key}\"", toml_key(label));
         match settings.columns.keys().any(|each| names::fold(each) == names::fold(label)) {
@@ -242,7 +245,7 @@ fn how_to_adapt(label: &str, settings: &Settings) -> String {
     }
 }
 
-fn how_to_drop(remark: &str, settings: &Settings) -> String {
+fn how_to_drop(remark: &str, settings: &SheetSettings) -> String {
     let how = settings.how_to_add("words", &format!("{} = \"\"", toml_key(&words::phrase_for(remark))));
     format!(
         "if `{remark}` means nothing here: {how}; a value, or keys such as {{ hands = 2 }}, can stand in place of \"\""

@@ -26,14 +26,14 @@ pub(crate) struct Row {
 pub(crate) struct Cell {
     /// Trimmed.
     pub text: String,
-    pub kind: Kind,
+    pub kind: CellKind,
     /// Whether it is a copy, being merged with the cell to its left or with the one above.
     pub from_left: bool,
     pub from_above: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum CellKind {
     #[default]
     Typed,
     /// A workbook's number, whose decimal mark is in no doubt.
@@ -43,13 +43,13 @@ pub(crate) enum Kind {
 }
 
 impl Cell {
-    pub fn new(text: &str, kind: Kind) -> Self {
+    pub fn new(text: &str, kind: CellKind) -> Self {
         let is_unseen = |c: char| c.is_whitespace() || "\u{200b}\u{feff}\u{200e}\u{200f}".contains(c);
         Self { text: text.trim_matches(is_unseen).replace('\u{a0}', " "), kind, ..Self::default() }
     }
 
     pub fn is_typed(&self) -> bool {
-        self.kind == Kind::Typed
+        self.kind == CellKind::Typed
     }
 }
 

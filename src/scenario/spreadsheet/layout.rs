@@ -1,7 +1,7 @@
 //! Where a table stands in a sheet: its headings, its subheadings and its rows of entries.
 
 use super::{
-    grid::{Kind, Row},
+    grid::{CellKind, Row},
     separated::SEPARATORS,
 };
 use crate::{
@@ -41,7 +41,8 @@ impl<'a> Header<'a> {
     pub fn at(rows: &'a [Row], at: usize) -> Option<Self> {
         let row = &rows[at];
         let is_text = |&(column, text): &(usize, &str)| {
-            row.cells[column].kind == Kind::Typed && text.contains(|c: char| c.is_alphabetic() || c == '#')
+            row.cells[column].kind == CellKind::Typed
+                && text.contains(|c: char| c.is_alphabetic() || c == '#')
         };
         if row.filled().count() < 2 || row.filled().filter(is_text).count() * 2 <= row.filled().count() {
             return None;

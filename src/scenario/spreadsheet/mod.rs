@@ -16,10 +16,10 @@ use std::{collections::HashMap, path::Path};
 
 use indexmap::IndexMap;
 
-pub(crate) use self::settings::Settings;
+pub(crate) use self::settings::SheetSettings;
 use self::{
     columns::Columns,
-    entries::Sheet,
+    entries::SheetReader,
     grid::Row,
     layout::Record,
     settings::{By, Repeats},
@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 pub(crate) fn read(
     path: &Path,
     bytes: &[u8],
-    settings: &Settings,
+    settings: &SheetSettings,
     section: &str,
     key_count: &mut KeyCount,
 ) -> Result<Node> {
@@ -60,7 +60,7 @@ pub(crate) fn read(
     if grid.separator == Some(b',') {
         decimals::check_unsplit(&columns, &records).map_err(|error| error.within(&name))?;
     }
-    let sheet = Sheet::new(name, &columns, &records, settings, grid.separator)?;
+    let sheet = SheetReader::new(name, &columns, &records, settings, grid.separator)?;
     let mut entries = Vec::new();
     Error::gather::<_, ()>(records.iter().enumerate().map(|(at, Record { row, .. })| {
         key_count.check()?;
@@ -73,7 +73,7 @@ pub(crate) fn read(
 }
 
 /// The rows under the headings, as far as the one that `until` names.
-fn table_rows<'a>(columns: &Columns<'a>, settings: &Settings) -> Result<&'a [Row]> {
+fn table_rows<'a>(columns: &Columns<'a>, settings: &SheetSettings) -> Result<&'a [Row]> {
     let rows = columns.header.below;
     let Some(until) = &settings.until else { return Ok(rows) };
     let last = names::fold(until);
@@ -86,7 +86,7 @@ fn table_rows<'a>(columns: &Columns<'a>, settings: &Settings) -> Result<&'a [Row
 fn taken<'a>(
     mut records: Vec<Record<'a>>,
     columns: &Columns,
-    settings: &Settings,
+    settings: &SheetSettings,
 ) -> Result<Vec<Record<'a>>> {
     let text = |record: &Record<'a>, column: usize| {
         if column == columns.subheading() { record.subheading } else { record.row.text(column) }
@@ -125,7 +125,7 @@ fn plainly(value: &Node) -> String {
 }
 
 /// Each entry comes with the number of its row.
-fn by_name(entries: Vec<(usize, String, Node)>, settings: &Settings) -> Result<IndexMap<String, Node>> {
+fn by_name(entries: Vec<(usize, String, Node)>, settings: &SheetSettings) -> Result<IndexMap<String, Node>> {
     let written = std::collections::HashSet::<_>::from_iter(entries.iter().map(|(_, id, _)| names::fold(id)));
     // For each name, its first row, its place in the table, and the last number that it was given.
     let (mut table, mut firsts) = (IndexMap::new(), HashMap::new());

@@ -1,6 +1,6 @@
 //! A CSV file, parted by commas, semicolons or tabs.
 
-use super::grid::{Cell, Grid, HasHeadings, Kind, MOST_CELLS, MOST_ROWS, Row, too_large};
+use super::grid::{Cell, CellKind, Grid, HasHeadings, MOST_CELLS, MOST_ROWS, Row, too_large};
 use crate::error::{Error, Result};
 
 /// The first wins a tie, being the least likely to stand in a cell's own text.
@@ -55,7 +55,7 @@ fn split(text: &str, separator: u8) -> Result<(Vec<Row>, Option<Error>)> {
         if cells > MOST_CELLS || rows.len() > MOST_ROWS {
             return Err(too_large());
         }
-        rows.extend(Row::new(number, record.iter().map(|text| Cell::new(text, Kind::Typed)).collect()));
+        rows.extend(Row::new(number, record.iter().map(|text| Cell::new(text, CellKind::Typed)).collect()));
         widest = widest.max(rows.last().map_or(0, |row| row.cells.len()));
     }
     Ok((rows, stray_quote))

@@ -13,7 +13,7 @@ use crate::{
 pub(super) type By<T> = IndexMap<Spanned<String>, T>;
 
 #[derive(Default, Deserialize, JsonSchema)]
-pub(crate) struct Settings {
+pub(crate) struct SheetSettings {
     pub file: String,
     pub sheet: Option<String>,
     decimal_mark: Option<Spanned<String>>,
@@ -43,7 +43,7 @@ pub(super) enum Repeats {
     Last,
 }
 
-impl Settings {
+impl SheetSettings {
     pub fn read(given: &Node) -> Result<Self> {
         match &given.value {
             Value::Text(file) => Ok(Self { file: file.clone(), is_short: true, ..Self::default() }),

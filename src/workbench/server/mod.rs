@@ -1,6 +1,6 @@
 //! Serves the workbench to the designer's own browser, and to nothing else.
 
-mod desk;
+mod disk;
 
 use std::{
     collections::HashMap,
@@ -20,7 +20,7 @@ use oxhttp::{
 };
 use serde_json::{Value, json};
 
-use self::desk::Desk;
+use self::disk::DiskFiles;
 use crate::{
     cli::request::Watcher,
     error::{Error, Result},
@@ -44,7 +44,7 @@ const STACK: usize = 8 << 20;
 
 /// Gives the page's address. The server runs until the program ends.
 pub(crate) fn start(file: Option<&Path>, port: Option<u16>) -> Result<(String, ListeningServer)> {
-    let desk = Mutex::new(Desk::open(file)?);
+    let disk = Mutex::new(DiskFiles::open(file)?);
     let cannot_listen = |error| {
         Error::new(format!("cannot listen on port {}: {error}", port.unwrap_or(0)))
             .advise("choose another with --port")
@@ -58,7 +58,7 @@ pub(crate) fn start(file: Option<&Path>, port: Option<u16>) -> Result<(String, L
         .map_err(|error| Error::new(format!("cannot make a secret address: {error}")))?;
     let token = format!("{:032x}", u128::from_le_bytes(secret));
     let page = format!("http://{address}/{token}/");
-    let server = Server { port: address.port(), token, desk, jobs: Mutex::default() };
+    let server = Server { port: address.port(), token, disk, jobs: Mutex::default() };
     let listening = oxhttp::Server::new(move |request| server.respond(request)).bind(address).spawn();
     Ok((page, listening.map_err(cannot_listen)?))
 }
@@ -66,7 +66,7 @@ pub(crate) fn start(file: Option<&Path>, port: Option<u16>) -> Result<(String, L
 struct Server {
     port: u16,
     token: String,
-    desk: Mutex<Desk>,
+    disk: Mutex<DiskFiles>,
     /// By the names that the page gives them.
     jobs: Mutex<HashMap<String, Arc<Job>>>,
 }
@@ -151,8 +151,8 @@ impl Server {
                 json!(locked(&self.jobs).get(name).map(|job| f64::from_bits(job.share.load(Relaxed))))
             }
             ("stop", name) => json!(job(name).is_stopped.swap(true, Relaxed)),
-            ("files", known) => or_why(locked(&self.desk).files(known)),
-            ("save", "") => or_why(locked(&self.desk).save(&serde_json::from_slice(body).ok()?)),
+            ("files", known) => or_why(locked(&self.disk).files(known)),
+            ("save", "") => or_why(locked(&self.disk).save(&serde_json::from_slice(body).ok()?)),
             _ => return None,
         };
         Some(reply.to_string())

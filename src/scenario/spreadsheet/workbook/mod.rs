@@ -18,7 +18,7 @@ use std::{
 use calamine::{Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 
 use self::appearance::{CellAppearance, Position, SheetAppearance};
-use super::grid::{Cell, Grid, Kind, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Row, damaged, too_large};
+use super::grid::{Cell, CellKind, Grid, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Row, damaged, too_large};
 use crate::error::Result;
 
 pub(super) struct Workbook<'a> {
@@ -111,7 +111,7 @@ impl<'a> Workbook<'a> {
 }
 
 fn seen(value: &Data, look: Option<&CellAppearance>) -> Cell {
-    let unusable = |holds: &str, advice| Cell::new(holds, Kind::Unusable(advice));
+    let unusable = |holds: &str, advice| Cell::new(holds, CellKind::Unusable(advice));
     let number = |number: f64| {
         let (shown, format) = match look {
             Some(CellAppearance::Format(format)) => (format::apply(format, number), &**format),
@@ -124,7 +124,7 @@ fn seen(value: &Data, look: Option<&CellAppearance>) -> Cell {
                 "give it a plain format, or type it as text",
             )
         };
-        shown.map_or_else(unread, |text| Cell::new(&text, Kind::Number))
+        shown.map_or_else(unread, |text| Cell::new(&text, CellKind::Number))
     };
     match (value, look) {
         (_, Some(CellAppearance::NeverWorkedOut)) => unusable(
@@ -140,7 +140,7 @@ fn seen(value: &Data, look: Option<&CellAppearance>) -> Cell {
         }
         (Data::Float(value), _) => number(*value),
         (Data::Int(value), _) => number(*value as f64),
-        (other, _) => Cell::new(&other.to_string(), Kind::Typed),
+        (other, _) => Cell::new(&other.to_string(), CellKind::Typed),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
 /// A check that is made from a result allows this many percentage points each way.
 const LEEWAY: f64 = 5.0;
 
-pub(super) fn lead(command: &str, words: &[String], report: &Value) -> Markup {
+pub(super) fn headline(command: &str, words: &[String], report: &Value) -> Markup {
     match command {
         "duel" => duel(words.last(), report).unwrap_or_else(|| html! {}),
         "day" => day(report).unwrap_or_else(|| html! {}),

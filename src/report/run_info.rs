@@ -4,7 +4,7 @@ use super::Table;
 use crate::scenario::provenance::StandIn;
 
 /// What the page says about the run as a whole.
-pub(crate) struct Cover {
+pub(crate) struct RunInfo {
     pub title: String,
     pub seed: u64,
     pub command: String,

@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-pub(super) struct Desk {
+pub(super) struct DiskFiles {
     folder: PathBuf,
     /// The scenario's name in that folder; none until a starter is saved.
     name: Option<String>,
@@ -59,9 +59,9 @@ impl Snapshot {
     }
 }
 
-impl Desk {
+impl DiskFiles {
     pub fn open(file: Option<&Path>) -> Result<Self> {
-        let mut desk = Self {
+        let mut disk = Self {
             folder: fs::canonicalize(".").unwrap_or_default(),
             name: None,
             saved: None,
@@ -77,12 +77,12 @@ impl Desk {
             }
             let unread = |error: Error| error.within(format!("cannot read {}", file.display()));
             scenario::read_text(file).map_err(unread)?;
-            desk.folder = fs::canonicalize(file.with_file_name("."))
+            disk.folder = fs::canonicalize(file.with_file_name("."))
                 .map_err(|error| unread(Error::new(error.to_string())))?;
             let name = file.file_name().and_then(|name| name.to_str());
-            desk.name = Some(name.ok_or_else(|| unread(Error::new("its name is not UTF-8 text")))?.into());
+            disk.name = Some(name.ok_or_else(|| unread(Error::new("its name is not UTF-8 text")))?.into());
         }
-        Ok(desk)
+        Ok(disk)
     }
 
     fn snapshot(&mut self) -> Result<Snapshot> {

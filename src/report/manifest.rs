@@ -15,15 +15,15 @@ pub(super) const NAME: &str = ".duelwright";
 const HEAD: &str = "duelwright files, format 1";
 const SCENARIO: &str = "scenario ";
 
-pub(super) struct Ledger {
-    /// As [`way_to`] gives it. A ledger need not have one.
+pub(super) struct Manifest {
+    /// As [`way_to`] gives it. A manifest need not have one.
     pub scenario: Option<String>,
     /// Each is a file's fingerprint, then its name.
     pub lines: HashSet<String>,
 }
 
-impl Ledger {
-    /// None if the folder has no ledger of ours.
+impl Manifest {
+    /// None if the folder has no manifest of ours.
     pub fn read(folder: &Path) -> Option<Self> {
         let text = fs::read_to_string(folder.join(NAME)).ok()?;
         let lines = text.strip_prefix(HEAD)?.lines();
