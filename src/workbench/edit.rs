@@ -1,7 +1,7 @@
 //! Changes to a scenario's text that keep its comments, its order and its line ends.
 
 use serde::{Deserialize, Serialize};
-use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::work::Work;
 use crate::{
@@ -11,6 +11,8 @@ use crate::{
 
 /// A table this near to the top gets a heading, as `[weapons.spear]` does. Deeper ones are written in line.
 const HEADED: usize = 2;
+/// How many keys lead to a list whose tables can be edited one by one: a section, an entry, and the list.
+const LIST_DEPTH: usize = 3;
 
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(tag = "op", rename_all = "kebab-case")]
@@ -46,6 +48,11 @@ pub(super) fn keys(keys: &[&str]) -> Vec<String> {
     keys.iter().map(|&key| key.into()).collect()
 }
 
+/// Stands among the keys, straight after those of an entry's list, for one table of it: `fighters.a.tactics.[0].when`.
+pub(super) fn index_key(index: usize) -> String {
+    format!("[{index}]")
+}
+
 impl Edit {
     pub fn set(at: &[&str], toml: impl ToString) -> Self {
         Self::Set { keys: keys(at), toml: toml.to_string() }
@@ -69,16 +76,16 @@ pub(super) fn apply(work: &Work, edits: &[Edit]) -> Result<String> {
     let mut document = parse(&work.name, &work.text)?;
     for edit in edits {
         match edit {
-            Edit::Type { keys, typed } if typed.trim().is_empty() => remove(document.as_table_mut(), keys),
+            Edit::Type { keys, typed } if typed.trim().is_empty() => change(&mut document, keys, None)?,
             Edit::Type { keys, typed } => {
-                set(document.as_table_mut(), keys, 1, typed_value(keys, typed.trim())?)?
+                change(&mut document, keys, Some(typed_value(keys, typed.trim())?))?
             }
-            Edit::Set { keys, toml } => set(document.as_table_mut(), keys, 1, value(toml)?)?,
+            Edit::Set { keys, toml } => change(&mut document, keys, Some(value(toml)?))?,
             Edit::Add { keys, toml } => {
                 refuse_taken(work, keys)?;
-                set(document.as_table_mut(), keys, 1, value(toml)?)?;
+                change(&mut document, keys, Some(value(toml)?))?;
             }
-            Edit::Remove { keys } => remove(document.as_table_mut(), keys),
+            Edit::Remove { keys } => change(&mut document, keys, None)?,
             Edit::Lay { toml } => lay(&mut document, &mut Vec::new(), &Node::parse("change", toml)?)?,
             Edit::Append { toml } => {
                 document = parse(&work.name, &format!("{}\n\n{toml}", document.to_string().trim_end()))?;
@@ -129,6 +136,92 @@ pub(super) fn get<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
 fn spelt(table: &dyn TableLike, key: &str) -> String {
     let known = Vec::from_iter(table.iter().map(|(key, _)| key));
     names::position(key, known.iter().copied()).map_or(key, |at| known[at]).into()
+}
+
+/// Sets a key, or with no `value` takes it out.
+fn change(document: &mut DocumentMut, keys: &[String], value: Option<Value>) -> Result<()> {
+    let index = keys.get(LIST_DEPTH).and_then(|key| key.strip_prefix('[')?.strip_suffix(']')?.parse().ok());
+    match (index, value) {
+        (Some(index), value) => return change_in_list(document.as_table_mut(), keys, index, value),
+        (None, Some(value)) => set(document.as_table_mut(), keys, 1, value)?,
+        (None, None) => remove(document.as_table_mut(), keys),
+    }
+    Ok(())
+}
+
+/// An `index` past the end adds a table. A table that is left with no keys goes, and so does an empty list.
+fn change_in_list(top: &mut Table, keys: &[String], index: usize, value: Option<Value>) -> Result<()> {
+    let (list_keys, keys) = (&keys[..LIST_DEPTH], &keys[LIST_DEPTH + 1..]);
+    if find(top, list_keys).is_none() {
+        set(top, list_keys, 1, Array::new().into())?;
+    }
+    let list = find(top, list_keys).expect("the list is there now");
+    // One table can stand for a list of one.
+    *list = match std::mem::take(list) {
+        Item::Table(one) => Item::ArrayOfTables([one].into_iter().collect()),
+        Item::Value(Value::InlineTable(mut one)) => {
+            let decor = std::mem::take(one.decor_mut());
+            let mut list = Array::from_iter([one]);
+            *list.decor_mut() = decor;
+            list.into()
+        }
+        list => list,
+    };
+    let length = match list {
+        Item::ArrayOfTables(tables) => {
+            tables.extend((index >= tables.len()).then(Table::new));
+            tables.len()
+        }
+        Item::Value(Value::Array(tables)) => {
+            if index >= tables.len() {
+                push_table(tables);
+            }
+            tables.len()
+        }
+        _ => return Err(Error::new(format!("`{}` is not a list", list_keys.join(".")))),
+    };
+    let index = index.min(length - 1);
+    let table = list.get_mut(index).and_then(Item::as_table_like_mut);
+    let table =
+        table.ok_or_else(|| Error::new(format!("`{}` is not a list of tables", list_keys.join("."))))?;
+    match value {
+        Some(value) => set(table, keys, LIST_DEPTH + 1, value)?,
+        None => remove(table, keys),
+    }
+    if !keys.is_empty() && !table.is_empty() {
+        return Ok(());
+    }
+    match list {
+        _ if length == 1 => remove(top, list_keys),
+        Item::ArrayOfTables(tables) => _ = tables.remove(index),
+        Item::Value(Value::Array(tables)) => _ = tables.remove(index),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Adds an empty table, on a line of its own if the last one has.
+fn push_table(list: &mut Array) {
+    let before = list.iter().last().and_then(|last| last.decor().prefix()?.as_str()).unwrap_or_default();
+    let space = match before.rfind('\n') {
+        Some(line_end) => &before[line_end..],
+        None if list.is_empty() => "",
+        None => " ",
+    };
+    // A comment after the last table's comma is the list's own trailing text, and must stay on that line.
+    let trailing = list.trailing().as_str().unwrap_or_default().to_owned();
+    let (comment, end) =
+        trailing.split_at(trailing.rfind('\n').filter(|_| space.starts_with('\n')).unwrap_or(0));
+    let table = Value::from(InlineTable::new()).decorated(format!("{comment}{space}"), "");
+    list.push_formatted(table);
+    list.set_trailing(end);
+}
+
+fn find<'a>(table: &'a mut dyn TableLike, keys: &[String]) -> Option<&'a mut Item> {
+    let (key, rest) = keys.split_first()?;
+    let key = spelt(table, key);
+    let item = table.get_mut(&key)?;
+    if rest.is_empty() { Some(item) } else { find(item.as_table_like_mut()?, rest) }
 }
 
 /// `depth` is that of the first key, counted from 1, and is past [`HEADED`] within a line.
@@ -221,6 +314,26 @@ mod tests {
             assert_eq!(edited(FILE, std::slice::from_ref(&edit)).unwrap(), wanted);
             assert_eq!(edited(&FILE.replace('\n', "\r\n"), &[edit]).unwrap(), wanted.replace('\n', "\r\n"));
         }
+    }
+
+    #[test]
+    fn a_list_is_edited_table_by_table_however_it_is_written() {
+        let edited = |list: &str, key: &str, text: &str| {
+            let edit = typed(&format!("fighters.a.tactics.{key}"), text);
+            edited(&format!("[fighters.a]\n{list}"), &[edit]).unwrap().replacen("[fighters.a]\n", "", 1)
+        };
+        let long = "tactics = [\n  # Brave.\n  { raises = 1 },\n  { aim = 2 }, # Slow.\n]\n";
+        assert_eq!(edited(long, "[1].aim", "3"), long.replace('2', "3"));
+        assert_eq!(edited(long, "[0].aim", "3"), long.replace("1 }", "1, aim = 3 }"));
+        assert_eq!(edited(long, "[2].aim", "3"), long.replace("\n]", "\n  { aim = 3 },\n]"));
+        assert_eq!(edited("", "[0].aim", "3"), "tactics = [{ aim = 3 }]\n");
+        let one = "tactics = { aim = 1 } # Slow.\n";
+        assert_eq!(edited(one, "[1].aim", "3"), "tactics = [{ aim = 1 }, { aim = 3 }] # Slow.\n");
+        assert_eq!(edited(one, "[0].aim", ""), "");
+        let headed = "\n[[fighters.a.tactics]]\naim = 1\n";
+        let two = edited(headed, "[1].aim", "3");
+        assert_eq!(two, format!("{headed}{}", headed.replace('1', "3")));
+        assert_eq!(edited(&two, "[1]", ""), headed);
     }
 
     #[test]

@@ -37,7 +37,7 @@ export function followForms(work, send) {
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.dataset.choice) {
+    if ((target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && target.dataset.choice) {
       work.choose({ [target.dataset.choice]: target.value });
     }
   });

@@ -83,6 +83,36 @@ for (const way of WAYS) {
     assert(Math.abs(Number.parseFloat(finished) - 100 * day.win_rate.value) <= 0.051, finished);
   });
 
+  test(`${way}: tactics and effects are written in forms`, async (t) => {
+    const bench = await Workbench.open(t, browser, way);
+    const field = (clause, name) => bench.page.getByRole("group", { name: clause }).getByLabel(name, { exact: true });
+    const type = async (clause, name, text) => {
+      await field(clause, name).fill(text);
+      await field(clause, name).press("Enter");
+      await bench.shown();
+    };
+    const wins = async () => Number.parseFloat(await (await bench.answer("outcome")).locator(".figure").first().innerText());
+    const before = await wins();
+
+    await bench.page.getByText("Effects", { exact: true }).click();
+    await bench.pick("Add to effect 1", "Damage");
+    await type("Effect 1", "Damage", "+2k1");
+    assert((await wins()) > before + 5);
+
+    await bench.page.getByText("Tactics", { exact: true }).click();
+    await bench.pick("Add to tactic 1", "Posture");
+    await field("Tactic 1", "Posture").selectOption({ label: "Full attack" });
+    await bench.shown();
+    await type("Tactic 1", "When", "round == 1");
+    const text = await bench.text();
+    assert(text.includes('effects = [{ damage = "+2k1" }]'), text);
+    assert(text.includes('tactics = [{ posture = "full-attack", when = "round == 1" }]'), text);
+
+    await bench.press("Remove tactic 1");
+    await bench.press("Remove effect 1");
+    assert.equal(await bench.text(), SCENARIO);
+  });
+
   test(`${way}: verdicts follow the grid and a dropped table`, async (t) => {
     const bench = await Workbench.open(t, browser, way, SHOP);
     const verdict = async (id) => {

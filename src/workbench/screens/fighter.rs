@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::context::Screen;
+use super::{clauses, context::Screen};
 use crate::{
     report::text::visible,
     scenario::{Node, Value, names::fold, shelf::COMMON_KEYS},
@@ -80,6 +80,7 @@ fn form(screen: &Screen, sheet: &Sheet) -> Markup {
             (figures(screen, sheet, key, allowed))
         }
         div.fields { @for each in FIRST.iter().filter_map(|first| keys.iter().find(|(key, _)| key == first)) { (field(each)) } }
+        @for list in clauses::LISTS { (clauses::form(screen, sheet, list)) }
         details {
             summary { "More" }
             div.fields {

@@ -7,9 +7,10 @@
 //! | `data-keys` | a field | What is typed goes to these keys of the scenario. |
 //! | `data-edits`, `data-edit` | a button, a menu | Make these edits, or those of the option. |
 //! | `data-section` | a form | Add an entry to this section. |
-//! | `data-choice`, `data-choose` | a field, a button | Change what is shown, and not the scenario. |
+//! | `data-choice`, `data-choose` | a field or a menu, a button | Change what is shown, and not the scenario. |
 //! | `data-ask` | an answer | Ask this whenever it or the scenario changes; with `data-once`, only when told to. |
 
+mod clauses;
 mod context;
 mod days;
 mod dice;
