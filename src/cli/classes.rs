@@ -1,9 +1,6 @@
 use std::path::PathBuf;
 
-use super::{
-    flags::{Drawing, Sampling, Shared},
-    optimize::Terms,
-};
+use super::{flags::AnalysisFlags, optimize::Terms};
 use crate::{
     analysis::optimize::classes::compare,
     error::Result,
@@ -30,21 +27,17 @@ pub(super) struct Args {
     #[command(flatten)]
     terms: Terms,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(mut self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let scenario = self.shared.scenario(self.file.as_deref())?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let scenario = self.flags.shared.scenario(self.file.as_deref())?;
         self.points.sort_unstable();
         self.points.dedup();
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             let mut tiers = Vec::new();
             for &points in &self.points {
                 let funded = self.terms.fund(&scenario, Some(points))?;

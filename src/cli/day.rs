@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::flags::{Drawing, Sampling, Shared};
+use super::flags::AnalysisFlags;
 use crate::{
     analysis::{day::day, settings::Engine},
     error::Result,
@@ -23,21 +23,17 @@ pub(super) struct Args {
     /// One of its [days] [default: the first]
     day: Option<String>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings(Engine::Simulate)?;
-        let scenario = self.shared.scenario(Some(&self.file))?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings(Engine::Simulate)?;
+        let scenario = self.flags.shared.scenario(Some(&self.file))?;
         let (name, setup) = scenario.day_called(self.day.as_deref())?;
         let matchup = scenario.prepare_day(name, &setup)?;
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             Ok(report::day::report(&matchup, &day(&matchup, &settings, &session)?, detail))
         })?;
         session.show(&report)

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::flags::{Drawing, Sampling, Shared};
+use super::flags::AnalysisFlags;
 use crate::{
     analysis::{
         encounter::{Question, encounters},
@@ -44,18 +44,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "FEET", value_parser = clap::value_parser!(u16).range(..=10_000))]
     distance: Option<u16>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings(Engine::Simulate)?;
-        let scenario = self.shared.scenario(Some(&self.file))?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings(Engine::Simulate)?;
+        let scenario = self.flags.shared.scenario(Some(&self.file))?;
         let mut question = Question::new(
             &scenario,
             self.party.as_deref(),
@@ -64,7 +60,7 @@ impl Args {
             &self.target,
         )?;
         (question.most_foes, question.distance) = (self.most.into(), self.distance.map(i64::from));
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             Ok(report::encounter::report(
                 &question,
                 &encounters(&question, &settings, &session)?,

@@ -158,6 +158,17 @@ impl Drawing {
     }
 }
 
+// All three, for a command that samples and draws.
+#[derive(clap::Args)]
+pub(super) struct AnalysisFlags {
+    #[command(flatten)]
+    pub drawing: Drawing,
+    #[command(flatten)]
+    pub sampling: Sampling,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
 impl ValueEnum for Metric {
     fn value_variants<'a>() -> &'a [Self] {
         &Self::ALL

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::flags::{Drawing, Sampling, Shared};
+use super::flags::AnalysisFlags;
 use crate::{
     analysis::{kits::kits, market, price::Rules},
     error::{Error, Result},
@@ -21,21 +21,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "MONEY", allow_negative_numbers = true)]
     purse: Vec<String>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let scenario = self.shared.scenario(self.file.as_deref())?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let scenario = self.flags.shared.scenario(self.file.as_deref())?;
         let coins = scenario.system().market().prices()?.coins;
         let purses: Vec<_> = Error::gather(self.purse.iter().map(|purse| market::purse(&coins, purse)))?;
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             Ok(report::kits::report(&kits(&Rules::new(&scenario), &purses, &settings, &session)?, detail))
         })?;
         session.show(&report)

@@ -1,9 +1,6 @@
 use std::path::PathBuf;
 
-use super::{
-    flags::{Drawing, Sampling, Shared},
-    tournament::typed,
-};
+use super::{flags::AnalysisFlags, tournament::typed};
 use crate::{
     analysis::optimize::{Growth, Problem, optimize},
     error::{Error, Place, Result},
@@ -46,11 +43,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..=100))]
     top: u8,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 // What every character is held to, besides its points.
@@ -107,16 +100,16 @@ impl Funded {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let funded = self.terms.fund(&self.shared.scenario(self.file.as_deref())?, self.points)?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let funded = self.terms.fund(&self.flags.shared.scenario(self.file.as_deref())?, self.points)?;
         let problem = funded.problem(&self.against)?;
         let growth = match (self.grow, self.no_grow) {
             (true, _) => Growth::Always,
             (_, true) => Growth::Never,
             _ => Growth::AsNeeded,
         };
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             let found = optimize(&problem, growth, self.top.into(), &settings, &session)?;
             Ok(report::optimize::report(&problem, &funded.rules, &found, &settings, detail))
         })?;

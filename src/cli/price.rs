@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::flags::{Drawing, Sampling, Shared};
+use super::flags::AnalysisFlags;
 use crate::{
     analysis::price::{Question, price},
     error::Result,
@@ -32,20 +32,16 @@ pub(super) struct Args {
     #[arg(long, value_name = "ID")]
     item: Option<String>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let scenario = self.shared.scenario(self.file.as_deref())?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let scenario = self.flags.shared.scenario(self.file.as_deref())?;
         let question = Question::typed(&scenario, self.kind.as_deref(), self.item.as_deref())?;
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             Ok(report::price::report(None, &price(&question, &settings, &session)?, detail))
         })?;
         session.show(&report)

@@ -3,7 +3,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use super::flags::{Drawing, Sampling, Shared};
+use super::flags::AnalysisFlags;
 use crate::{
     analysis::rebalance::{Request, rebalance},
     error::{Error, Result},
@@ -39,22 +39,20 @@ pub(super) struct Args {
     #[arg(long, value_name = "NEW.toml")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let original = self.shared.scenario(self.file.as_deref())?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let original = self.flags.shared.scenario(self.file.as_deref())?;
         let out = self.out.as_deref().map(new_file).transpose()?;
         let extends =
             self.file.as_deref().zip(self.out.as_deref()).map(|(file, out)| way_to(file, out)).transpose()?;
-        if out.is_some() && self.shared.set.iter().any(|setting| scenario::is_about_spreadsheets(setting)) {
+        if out.is_some()
+            && self.flags.shared.set.iter().any(|setting| scenario::is_about_spreadsheets(setting))
+        {
             return Err(Error::new(
                 "the new edition would extend a scenario that names other spreadsheets than --set does",
             )
@@ -66,7 +64,7 @@ impl Args {
 
         let request = Request { kinds: self.kind, pins: self.pin, price_pins: self.pin_price };
         let name = self.out.map(|out| out.display().to_string());
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             let edition = rebalance(&original, &request, &settings, &session)?;
             let text = report::rebalance::scenario(&edition, extends.as_deref(), set);
             out.map(|out| out.write(text.as_bytes())).transpose()?;

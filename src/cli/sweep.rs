@@ -1,4 +1,4 @@
-use super::flags::{Drawing, FightArgs, Sampling, Shared};
+use super::flags::{AnalysisFlags, FightArgs};
 use crate::{
     analysis::{
         scores::{Measure, Metric},
@@ -35,23 +35,19 @@ pub(super) struct Args {
     #[arg(long, value_name = "FIGHTER", requires = "metric")]
     of: Option<String>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let scenario = self.shared.scenario(Some(&self.fight.file))?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let scenario = self.flags.shared.scenario(Some(&self.fight.file))?;
         let (name, mut plan) = self.plan(&scenario)?;
         if let Some(metric) = self.metric {
             plan = plan.measuring(Measure::typed(metric, self.of.as_deref())?)?;
         }
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             let sweep = sweep(&plan, &settings, &session)?;
             Ok(report::sweep::report(&name, &plan, &sweep, &settings, detail))
         })?;

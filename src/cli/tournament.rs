@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::flags::{Drawing, Sampling, Shared};
+use super::flags::AnalysisFlags;
 use crate::{
     analysis::tournament::{Field, tournament},
     error::{Place, Result},
@@ -29,18 +29,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
-        let scenario = self.shared.scenario(Some(&self.file))?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
+        let scenario = self.flags.shared.scenario(Some(&self.file))?;
         let tables = &scenario.questions().tournaments;
         let table = match &self.fighters[..] {
             [name] if self.vary.is_empty() => {
@@ -64,7 +60,7 @@ impl Args {
                 (self.file.display().to_string(), Field::new(&scenario, &asked)?)
             }
         };
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             let result = tournament(&field, &settings, &session)?;
             Ok(report::tournament::report(&name, &field, &result, &settings, detail))
         })?;

@@ -1,4 +1,4 @@
-use super::flags::{Drawing, FightArgs, Sampling, Shared};
+use super::flags::{AnalysisFlags, FightArgs};
 use crate::{
     analysis::{
         scores::{Measure, Metric},
@@ -40,25 +40,21 @@ pub(super) struct Args {
     #[arg(long, value_name = "FIGHTER", requires = "metric")]
     of: Option<String>,
     #[command(flatten)]
-    drawing: Drawing,
-    #[command(flatten)]
-    sampling: Sampling,
-    #[command(flatten)]
-    shared: Shared,
+    flags: AnalysisFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let session = self.shared.start()?;
-        let settings = self.sampling.settings_for_many()?;
+        let session = self.flags.shared.start()?;
+        let settings = self.flags.sampling.settings_for_many()?;
         let metric = self.metric.unwrap_or_default();
         let target = self.target.as_deref().map_or(Ok(Target::Even), |text| target(text, metric))?;
-        let scenario = self.shared.scenario(Some(&self.fight.file))?;
+        let scenario = self.flags.shared.scenario(Some(&self.fight.file))?;
         let is_bare_count = self.vary.split('.').next() == Some(COUNT) && !self.vary.contains('=');
         let vary = if is_bare_count { format!("{}={USUAL_COUNTS}", self.vary) } else { self.vary };
         let plan = Plan::new(&scenario, Subject::Typed(self.fight.sides), Variations::parse(&[vary])?)?
             .measuring(Measure::typed(metric, self.of.as_deref())?)?;
-        let report = self.drawing.around(|detail| {
+        let report = self.flags.drawing.around(|detail| {
             let tuning = tune(&plan, target, &settings, &session)?;
             Ok(report::tune::report(&plan, target, &tuning, &settings, detail))
         })?;
