@@ -3,6 +3,7 @@
 //! Words after `--` choose the parts to run, by their names in `PARTS`.
 
 mod dice;
+mod prices;
 mod timing;
 
 use std::process::Command;
@@ -211,7 +212,7 @@ fn dice() {
     dice::questions();
 }
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 10] = [
     ("kernels", kernels),
     ("trials", trials),
     ("own-game", own_game),
@@ -219,6 +220,7 @@ const PARTS: [(&str, fn()); 9] = [
     ("growth", growth),
     ("dice", dice),
     ("analyses", analyses),
+    ("prices", prices::all),
     ("checks", checks),
     ("kerethad", kerethad),
 ];

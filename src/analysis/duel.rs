@@ -15,7 +15,6 @@ use crate::{
         kernel::Kernel,
         rolled::{self, Playable},
         rules::{Combatant, Wounds},
-        solved::Solved,
         story::Story,
         tables::Tables,
         tally::Tally,
@@ -75,17 +74,6 @@ pub struct Side {
 }
 
 pub(crate) fn duel(matchup: &Matchup, settings: &Settings, progress: &dyn Progress) -> Result<Duel> {
-    duel_among(None, matchup, settings, progress)
-}
-
-/// The same, as one of many duels of which some may play alike. `solved` keeps every tally, so it suits a gauntlet
-/// and not a tournament of any size.
-pub(crate) fn duel_among(
-    solved: Option<&Solved>,
-    matchup: &Matchup,
-    settings: &Settings,
-    progress: &dyn Progress,
-) -> Result<Duel> {
     settings.validate()?;
     let kernel = Kernel::chosen()?;
     let trials =
@@ -117,8 +105,7 @@ pub(crate) fn duel_among(
     let tables = Tables::new(rules, patience)?;
     let why_sampled = tables.why_sampled().filter(|_| settings.engine == Engine::Auto);
     if settings.engine == Engine::Exact || settings.engine == Engine::Auto && why_sampled.is_none() {
-        let tally = solved.map_or_else(|| tables.exact(), |solved| solved.exact(&tables))?;
-        return Ok(Duel::exact(matchup, tally));
+        return Ok(Duel::exact(matchup, tables.exact()?));
     }
     progress.start(settings.trials);
     let sample = tables.simulate(kernel, trials)?;

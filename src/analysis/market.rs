@@ -5,7 +5,7 @@ use crate::{
     scenario::{Node, Spanned, names, number, provenance::StandIn},
     systems::{
         Scenario, Sheet,
-        market::{Coin, Figures, Item, Lifestyle, Line, Load, Prices},
+        market::{Coin, Figures, Item, Lifestyle, Load, Prices, Purchase},
         money::read_money,
     },
 };
@@ -161,7 +161,7 @@ pub(crate) fn purse(coins: &[Coin], text: &str) -> Result<f64> {
 }
 
 /// An item as it is typed: `rope`, `torch*6` or `fine short-sword`.
-fn line(prices: &Prices, typed: &str) -> Result<(Line, Option<StandIn>)> {
+fn line(prices: &Prices, typed: &str) -> Result<(Purchase, Option<StandIn>)> {
     let place = Place::whole("--item", typed);
     let (name, count) = typed.rsplit_once('*').unwrap_or((typed, "1"));
     let count =
@@ -187,7 +187,7 @@ fn line(prices: &Prices, typed: &str) -> Result<(Line, Option<StandIn>)> {
     let (item, quality, times) = found.ok_or_else(unknown)?;
     let lot = item.lot.as_ref().map_or_else(String::new, |lot| format!(" ({lot})"));
     let many = if count == 1 { String::new() } else { format!(" × {count}") };
-    let line = Line {
+    let line = Purchase {
         name: format!("{quality}{}{lot}{many}", item.id),
         entry: Some((item.kind, item.id.clone())),
         price: item.price.zip(times).map(|(price, times)| price * times * f64::from(count)),

@@ -63,10 +63,8 @@ impl Outcome {
     /// The same fight, as the second side sees it.
     pub fn reversed(&self) -> Self {
         let ([won, lost], [died, killed]) = (self.win_rates, self.death_rates);
-        let Estimate { value, low, high } = self.score;
-        let score = Estimate { value: 1.0 - value, low: 1.0 - high, high: 1.0 - low };
         Self {
-            score,
+            score: self.score.complement(),
             win_rates: [lost, won],
             death_rates: [killed, died],
             fall_rates: [self.fall_rates[1], self.fall_rates[0]],
@@ -124,14 +122,18 @@ pub(crate) fn in_parallel<T: Send>(
 
 /// The engine that ran for all of these: a sampling one, if any was sampled.
 pub(crate) fn engine_of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Engine {
-    let mut engines = outcomes.into_iter().map(|outcome| outcome.engine);
-    engines.find(|&engine| engine != Engine::Exact).unwrap_or(Engine::Exact)
+    Engine::of_all(outcomes.into_iter().map(|outcome| outcome.engine))
 }
 
 /// Exact figures closer than this differ only by how their sums were rounded.
 pub(crate) const ROUNDING: f64 = 1e-9;
 
 impl Estimate {
+    /// One less this: the other side's score.
+    pub(crate) fn complement(self) -> Self {
+        Self { value: 1.0 - self.value, low: 1.0 - self.high, high: 1.0 - self.low }
+    }
+
     /// This less `other`. The two may stray in opposite ways at once, as the scores of two who fought each other
     /// do, and samples that share a seed can. So their reaches are added, which holds however they are related.
     pub(crate) fn minus(self, other: Self) -> Self {

@@ -18,6 +18,11 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// The engine that is reported for many results: a sampling one, if any was sampled.
+    pub(crate) fn of_all(engines: impl IntoIterator<Item = Self>) -> Self {
+        engines.into_iter().find(|&engine| engine != Self::Exact).unwrap_or(Self::Exact)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Dice => "dice",

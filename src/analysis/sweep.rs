@@ -9,11 +9,11 @@ use super::{
 use crate::{
     error::{Error, Result},
     scenario::{
-        self, Node, Spanned, Within,
+        self, Node, Spanned, Value, Within,
         questions::{self, Fight, LARGEST_SIDE},
         variation::{MOST_VALUES, Variation, Variations, label},
     },
-    systems::{Matchup, Member, Scenario, day::Contest},
+    systems::{Matchup, Member, Scenario, day::Contest, wares::node},
 };
 
 pub(crate) const MOST_CELLS: usize = MOST_VALUES;
@@ -29,8 +29,10 @@ pub(crate) enum Subject {
 }
 
 /// A sweep that has been read and found sound.
-pub(crate) struct Plan<'a> {
+pub(crate) struct SweepGrid<'a> {
     scenario: &'a Scenario,
+    /// Its keys, less the gear that no cell uses, which would otherwise be read again for each.
+    lean: Node,
     subject: Subject,
     pub vary: Variations,
     pub measure: Measure,
@@ -38,7 +40,7 @@ pub(crate) struct Plan<'a> {
     pub written: Matchup,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> SweepGrid<'a> {
     pub fn new(scenario: &'a Scenario, subject: Subject, vary: Variations) -> Result<Self> {
         if !(1..=2).contains(&vary.0.len()) {
             return Err(Error::new(format!("a sweep varies one key or two, not {}", vary.0.len()))
@@ -51,9 +53,18 @@ impl<'a> Plan<'a> {
         }
         let (name, contest) = subject.find(scenario)?;
         let written = scenario.prepare_contest(name, &contest)?;
-        let plan = Self { written, scenario, subject, vary, measure: Measure::default() };
+        let mentioned = vary.0.iter().flat_map(|each| {
+            each.path.iter().map(|key| node(Value::Text(key.clone()))).chain(each.values.iter().cloned())
+        });
+        let lean = scenario.without_idle_gear(&node(Value::List(mentioned.collect())));
+        let plan = Self { written, scenario, lean, subject, vary, measure: Measure::default() };
         // A wrong key or a range that runs too far shows at the ends, before any long work.
-        [0, cells - 1].into_iter().try_for_each(|cell| plan.cell(cell, |_| Ok(())))?;
+        for cell in [0, cells - 1] {
+            let scenario = plan.varied(scenario.root(), cell);
+            let matchup =
+                scenario.and_then(|it| it.refuse_misspelt().and_then(|()| plan.fight_in(&it, cell)));
+            matchup.map_err(|error| plan.within(cell, error))?;
+        }
         Ok(plan)
     }
 
@@ -99,26 +110,32 @@ impl<'a> Plan<'a> {
     }
 
     fn cell<T>(&self, cell: usize, ask: impl FnOnce(&Matchup) -> Result<T>) -> Result<T> {
-        self.matchup(cell)
-            .and_then(|matchup| ask(&matchup))
-            .map_err(|error| error.within(format_args!("with {}", self.describe(cell))))
+        self.matchup(cell).and_then(|matchup| ask(&matchup)).map_err(|error| self.within(cell, error))
     }
 
+    fn within(&self, cell: usize, error: Error) -> Error {
+        error.within(format_args!("with {}", self.describe(cell)))
+    }
+
+    /// A mistake is told of the whole scenario, so that its advice knows every item.
     fn matchup(&self, cell: usize) -> Result<Matchup> {
-        let (counts, keys): (Vec<_>, Vec<_>) =
-            self.vary.nth(cell).partition(|(each, _)| each.path[0] == COUNT);
-        let mut root = self.scenario.root().clone();
-        for (each, value) in keys {
+        let from = |root| self.fight_in(&self.varied(root, cell)?, cell);
+        from(&self.lean).or_else(|_| from(self.scenario.root()))
+    }
+
+    /// The scenario that has these keys, with a cell's values put in.
+    fn varied(&self, root: &Node, cell: usize) -> Result<Scenario> {
+        let mut root = root.clone();
+        for (each, value) in self.vary.nth(cell).filter(|(each, _)| each.path[0] != COUNT) {
             scenario::put(&mut root, &each.path, value.clone(), &each.place)?;
         }
-        let scenario = self.scenario.reread(root)?;
-        // Every cell has the same keys.
-        if cell == 0 {
-            scenario.refuse_misspelt()?;
-        }
-        let (name, mut contest) = self.subject.find(&scenario)?;
-        for (each, value) in counts {
-            recount(&mut contest, each, value, &scenario).map_err(|error| error.at(&each.place))?;
+        self.scenario.reread(root)
+    }
+
+    fn fight_in(&self, scenario: &Scenario, cell: usize) -> Result<Matchup> {
+        let (name, mut contest) = self.subject.find(scenario)?;
+        for (each, value) in self.vary.nth(cell).filter(|(each, _)| each.path[0] == COUNT) {
+            recount(&mut contest, each, value, scenario).map_err(|error| error.at(&each.place))?;
         }
         scenario.prepare_contest(name, &contest)
     }
@@ -190,7 +207,7 @@ pub(crate) struct Sweep {
     pub cells: Vec<Outcome>,
 }
 
-pub(crate) fn sweep(plan: &Plan, settings: &Settings, progress: &dyn Progress) -> Result<Sweep> {
+pub(crate) fn sweep(plan: &SweepGrid, settings: &Settings, progress: &dyn Progress) -> Result<Sweep> {
     let count = plan.vary.combinations();
     let play = |matchup: &Matchup| Outcome::measuring(matchup, &plan.measure, settings);
     let job =

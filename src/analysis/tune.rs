@@ -6,7 +6,7 @@ use super::{
     estimate::Estimate,
     scores::{Metric, Outcome},
     settings::{Engine, Progress, Settings},
-    sweep::{Plan, sweep},
+    sweep::{SweepGrid, sweep},
 };
 use crate::error::Result;
 
@@ -48,7 +48,7 @@ pub(crate) struct Tuning {
 }
 
 pub(crate) fn tune(
-    plan: &Plan,
+    plan: &SweepGrid,
     target: Target,
     settings: &Settings,
     progress: &dyn Progress,

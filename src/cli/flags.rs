@@ -88,8 +88,8 @@ pub(super) struct Sampling {
     pub engine: Option<Engine>,
     #[command(flatten)]
     seed: Seed,
-    /// How many fights or rolls to sample [default: 1000000; in price, tournament, sweep, tune and optimize,
-    /// 100000 a match-up]
+    /// How many fights or rolls to sample [default: 1000000; in price, kits, rebalance, tournament, sweep,
+    /// tune, optimize and classes, 100000 a match-up]
     #[arg(long, value_name = "N", value_parser = trials, allow_negative_numbers = true)]
     trials: Option<u64>,
     /// Sample enough for every 95% interval of a rate to reach no further than this each way, as in 0.001

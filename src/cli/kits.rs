@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::flags::AnalysisFlags;
 use crate::{
-    analysis::{kits::kits, market, price::Rules},
+    analysis::{kits::kits, market, price::Scorer},
     error::{Error, Result},
     report::{self, Status},
 };
@@ -32,7 +32,7 @@ impl Args {
         let coins = scenario.system().market().prices()?.coins;
         let purses: Vec<_> = Error::gather(self.purse.iter().map(|purse| market::purse(&coins, purse)))?;
         let report = self.flags.drawing.around(|detail| {
-            Ok(report::kits::report(&kits(&Rules::new(&scenario), &purses, &settings, &session)?, detail))
+            Ok(report::kits::report(&kits(&Scorer::new(&scenario)?, &purses, &settings, &session)?, detail))
         })?;
         session.show(&report)
     }

@@ -17,7 +17,7 @@ use crate::{
         odds::Asked,
         price::{self, price},
         settings::{Engine, Settings},
-        sweep::{Plan, sweep},
+        sweep::{SweepGrid, sweep},
         tournament::{Field, tournament},
     },
     error::{Error, Result},
@@ -178,7 +178,7 @@ fn tournaments(scenario: &Scenario) -> Result<Vec<Job<'_>>> {
 
 fn sweeps(scenario: &Scenario) -> Result<Vec<Job<'_>>> {
     Error::gather(scenario.questions().sweeps.iter().map(|(name, table)| -> Result<Job> {
-        let plan = Plan::of_table(scenario, table)?;
+        let plan = SweepGrid::of_table(scenario, table)?;
         Ok(Box::new(move |settings, session| {
             let sweep = sweep(&plan, settings, session)?;
             Ok(report::sweep::report(name, &plan, &sweep, settings, Detail::Full))

@@ -2,7 +2,7 @@ use super::flags::{AnalysisFlags, FightArgs};
 use crate::{
     analysis::{
         scores::{Measure, Metric},
-        sweep::{Plan, Subject, sweep},
+        sweep::{Subject, SweepGrid, sweep},
     },
     error::{Error, Result},
     report::{self, Status},
@@ -54,10 +54,10 @@ impl Args {
         session.show(&report)
     }
 
-    fn plan<'a>(&self, scenario: &'a Scenario) -> Result<(String, Plan<'a>)> {
+    fn plan<'a>(&self, scenario: &'a Scenario) -> Result<(String, SweepGrid<'a>)> {
         if !self.vary.is_empty() {
             let subject = Subject::Typed(self.fight.sides.clone());
-            let plan = Plan::new(scenario, subject, Variations::parse(&self.vary)?)?;
+            let plan = SweepGrid::new(scenario, subject, Variations::parse(&self.vary)?)?;
             return Ok((plan.written.name.clone(), plan));
         }
         let tables = &scenario.questions().sweeps;
@@ -74,6 +74,6 @@ impl Args {
                 "add --vary KEY=VALUES, as in --vary rules.round_limit=1..10, or a [sweeps.NAME] table",
             )
         })?;
-        Ok((name.clone(), Plan::of_table(scenario, table)?))
+        Ok((name.clone(), SweepGrid::of_table(scenario, table)?))
     }
 }

@@ -2,7 +2,7 @@ use super::flags::{AnalysisFlags, FightArgs};
 use crate::{
     analysis::{
         scores::{Measure, Metric},
-        sweep::{COUNT, Plan, Subject},
+        sweep::{COUNT, Subject, SweepGrid},
         tune::{Target, tune},
     },
     error::{Error, Result},
@@ -52,7 +52,7 @@ impl Args {
         let scenario = self.flags.shared.scenario(Some(&self.fight.file))?;
         let is_bare_count = self.vary.split('.').next() == Some(COUNT) && !self.vary.contains('=');
         let vary = if is_bare_count { format!("{}={USUAL_COUNTS}", self.vary) } else { self.vary };
-        let plan = Plan::new(&scenario, Subject::Typed(self.fight.sides), Variations::parse(&[vary])?)?
+        let plan = SweepGrid::new(&scenario, Subject::Typed(self.fight.sides), Variations::parse(&[vary])?)?
             .measuring(Measure::typed(metric, self.of.as_deref())?)?;
         let report = self.flags.drawing.around(|detail| {
             let tuning = tune(&plan, target, &settings, &session)?;

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// The unlikeliest ways for a round to open are not followed. In each round they weigh less than this together.
-pub(super) const NEGLIGIBLE: f64 = 1e-12;
+pub(crate) const NEGLIGIBLE: f64 = 1e-12;
 
 /// A pair of offers that is taken at a fork.
 pub(crate) struct Taken<'a> {
@@ -26,9 +26,22 @@ pub(crate) struct Taken<'a> {
 type Watcher<'a> = dyn FnMut(Taken) + 'a;
 
 pub(crate) fn play(graph: &Graph, strategies: Strategies, watcher: &mut Watcher) -> Tally<f64> {
+    follow(graph, strategies, NEGLIGIBLE, watcher)
+}
+
+/// The first side's wins plus half the draws, when both play as written. In each round, chances that weigh less than
+/// `negligible` together are not followed, and count as a draw.
+pub(crate) fn score(graph: &Graph, negligible: f64) -> f64 {
+    let tally = follow(graph, Strategies::WRITTEN, negligible, &mut |_| {});
+    let [won, lost] = tally.sides.map(|side| side.wins_by_round.total());
+    ((1.0 + won - lost) / 2.0).clamp(0.0, 1.0)
+}
+
+fn follow(graph: &Graph, strategies: Strategies, negligible: f64, watcher: &mut Watcher) -> Tally<f64> {
     let mut flow = Flow {
         graph,
         strategies,
+        negligible: negligible / graph.openings.len() as f64,
         blocks: vec![Vec::new(); graph.nodes.len()],
         waiting: vec![0; graph.nodes.len().div_ceil(64)],
         wins_by_wounds: graph.fighters.each_ref().map(|fighter| vec![0.0; fighter.span()]),
@@ -56,6 +69,8 @@ pub(crate) fn play(graph: &Graph, strategies: Strategies, watcher: &mut Watcher)
 struct Flow<'a> {
     graph: &'a Graph,
     strategies: Strategies<'a>,
+    /// An opening with less chance than this is not followed.
+    negligible: f64,
     /// The chance of each state of each node; empty where there is none.
     blocks: Vec<Vec<f64>>,
     /// A bit for each node that has a block. The latest comes first, when all that leads to it is done.
@@ -72,14 +87,14 @@ struct Flow<'a> {
 impl Flow<'_> {
     /// The nodes at which the next round opens, with their chances.
     fn play_round(&mut self, round: u32, watcher: &mut Watcher) -> Vec<(NodeId, Vec<f64>)> {
-        let (mut ended, negligible) = (Vec::new(), NEGLIGIBLE / self.graph.openings.len() as f64);
+        let mut ended = Vec::new();
         let mut word = self.waiting.len() - 1;
         while let Some(id) = self.pop_latest(&mut word) {
             let block = take(&mut self.blocks[id as usize]);
             match &self.graph.node(id).event {
                 Event::Fork(fork) => self.fork(id, fork, round, &block, watcher),
                 Event::Hit(hit) => self.hit(id, hit, round, &block),
-                Event::NextRound(_) if sum(&block) < negligible => {}
+                Event::NextRound(_) if sum(&block) < self.negligible => {}
                 Event::NextRound(opening) => {
                     ended.push((self.graph.openings[*opening as usize].node, block));
                     continue;

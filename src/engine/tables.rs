@@ -23,6 +23,14 @@ const LITTLE_WORK: u128 = 150_000_000;
 const MOST_STATES: u128 = 30_000_000;
 const MOST_CHAIN_STATES: u128 = 120_000_000;
 
+/// The graph of a plain duel that is played as written, if its exact answer is cheap.
+pub(crate) fn small_graph(rules: &dyn Rules) -> Result<Option<Graph>> {
+    if rules.roster().iter().any(|fighter| fighter.plays_perfectly) {
+        return Ok(None);
+    }
+    Ok(compile(rules, [Play::Written; 2])?.ok().filter(|graph| graph.states() <= FEW_STATES))
+}
+
 pub(crate) enum Tables<'a> {
     Written(Box<Graph>),
     Perfect(Box<Perfect>),

@@ -14,7 +14,7 @@ use crate::{
     analysis::{
         optimize::{
             Problem,
-            classes::{Champion, Standings, TOLERANCE, Verdict},
+            classes::{Balance, Champion, Standings, TOLERANCE},
         },
         settings::{Engine, Settings},
     },
@@ -49,10 +49,10 @@ impl Tier {
     /// None if the sample cannot tell.
     fn is_balanced(&self) -> Option<bool> {
         let any = |verdict| self.standings.champions.iter().any(|each| each.verdict == verdict);
-        if any(Verdict::TooStrong) || any(Verdict::TooWeak) {
+        if any(Balance::TooStrong) || any(Balance::TooWeak) {
             return Some(false);
         }
-        (!any(Verdict::Undecided)).then_some(true)
+        (!any(Balance::Undecided)).then_some(true)
     }
 
     fn finding(&self) -> String {
@@ -72,7 +72,7 @@ impl Tier {
                 format!(" {}{}: {names}.", word[..1].to_uppercase(), &word[1..])
             }
         };
-        let outliers = [Verdict::TooStrong, Verdict::TooWeak, Verdict::Undecided].map(those).concat();
+        let outliers = [Balance::TooStrong, Balance::TooWeak, Balance::Undecided].map(those).concat();
         format!("At {} points (Rank {}), {answer}.{outliers}", self.points, self.rank)
     }
 
@@ -100,13 +100,13 @@ impl Tier {
     }
 }
 
-fn word(verdict: Verdict) -> &'static str {
+fn word(verdict: Balance) -> &'static str {
     match verdict {
-        Verdict::TooStrong => "too strong",
-        Verdict::InBalance => "in balance",
-        Verdict::TooWeak => "too weak",
-        Verdict::Undecided => "undecided",
-        Verdict::Unrated => "unrated",
+        Balance::TooStrong => "too strong",
+        Balance::InBalance => "in balance",
+        Balance::TooWeak => "too weak",
+        Balance::Undecided => "undecided",
+        Balance::Unrated => "unrated",
     }
 }
 
@@ -132,8 +132,7 @@ pub(crate) fn report(tiers: &[Tier], settings: &Settings, detail: Detail) -> Rep
         report.passages.push(code(&heading, &Vec::from_iter(sheets.chain(tier.rules.clone()))));
     }
 
-    let mut engines = tiers.iter().map(|tier| tier.standings.engine);
-    report.method_of_many(engines.find(|&engine| engine != Engine::Exact).unwrap_or(Engine::Exact), settings);
+    report.method_of_many(Engine::of_all(tiers.iter().map(|tier| tier.standings.engine)), settings);
     let tried = figures::count(tiers.iter().map(|tier| tier.standings.tried as u64).sum());
     let band = format!("{:.0}% to {:.0}%", 50.0 - 100.0 * TOLERANCE, 50.0 + 100.0 * TOLERANCE);
     report.notes.push(format!(

@@ -18,7 +18,7 @@ impl Report {
         match format {
             Format::Table => terminal::render(self),
             Format::Markdown => markdown::render(self),
-            Format::Json => format!("{:#}\n", Value::from(self.json.clone())),
+            Format::Json => format!("{:#}\n", Value::from(self.json())),
             Format::Csv => self.tables.first().map(Table::csv).unwrap_or_default(),
         }
     }
@@ -34,7 +34,7 @@ impl Report {
     }
 
     pub fn json_resting_on(&self, stand_ins: &[StandIn]) -> Value {
-        let mut json = self.json.clone();
+        let mut json = self.json();
         json.extend((!stand_ins.is_empty()).then(|| ("stand_ins".into(), stand_ins::json(stand_ins))));
         json.into()
     }

@@ -8,7 +8,7 @@ use super::{
     text::listed,
 };
 use crate::analysis::{
-    kits::{Bought, Kits, Role, Standing},
+    kits::{Bought, KitItem, KitRole, Kits},
     settings::Engine,
 };
 
@@ -62,7 +62,7 @@ fn findings(kits: &Kits) -> Vec<String> {
             Unit::Chance.brief(kit.score)
         )
     });
-    let roles = [Role::MustBuy, Role::Trap].map(|role| {
+    let roles = [KitRole::MustBuy, KitRole::Trap].map(|role| {
         let names =
             Vec::from_iter(kits.items.iter().filter(|item| item.role == role).map(|item| item.name.clone()));
         match names.len() {
@@ -94,7 +94,7 @@ fn purses(kits: &Kits) -> Table {
 }
 
 fn items(kits: &Kits) -> Table {
-    let behind = |item: &Standing| item.nearest.as_ref().map_or(f64::INFINITY, |nearest| nearest.behind);
+    let behind = |item: &KitItem| item.nearest.as_ref().map_or(f64::INFINITY, |nearest| nearest.behind);
     let mut items = Vec::from_iter(&kits.items);
     items.sort_by(|one, other| behind(one).total_cmp(&behind(other)).then(other.chosen.cmp(&one.chosen)));
     let (each, money) = (|| items.iter(), Unit::Decimals(kits.money.decimals[0]));

@@ -20,7 +20,10 @@ pub(crate) struct Report {
     pub passages: Vec<Passage>,
     /// How the answer was found, and how to read it.
     pub notes: Vec<String>,
-    pub json: Map<String, Value>,
+    /// A table's rows stand here as null until [`Self::json`] is called, since as JSON they take ten times the memory.
+    fields: Map<String, Value>,
+    /// The places in `tables` of those whose rows are in the JSON.
+    in_json: Vec<usize>,
     pub status: Status,
     /// A whole page of HTML that stands for it, from a `run` that writes no folder.
     pub page: Option<String>,
@@ -64,7 +67,8 @@ impl Report {
             charts: Vec::new(),
             passages: Vec::new(),
             notes: Vec::new(),
-            json: Map::from_iter([("format".into(), 1.into())]),
+            fields: Map::from_iter([("format".into(), 1.into())]),
+            in_json: Vec::new(),
             status: Status::Done,
             page: None,
         }
@@ -72,13 +76,23 @@ impl Report {
 
     /// Sets a field of the JSON.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.json.insert(key.into(), value.into());
+        self.fields.insert(key.into(), value.into());
     }
 
     /// Adds a table, and its rows to the JSON under the table's name.
     pub fn add(&mut self, table: Table) {
-        self.set(table.name, table.records());
+        self.set(table.name, Value::Null);
+        self.in_json.push(self.tables.len());
         self.tables.push(table);
+    }
+
+    pub fn json(&self) -> Map<String, Value> {
+        let mut json = self.fields.clone();
+        let tables = self.in_json.iter().map(|&at| &self.tables[at]);
+        for table in tables.filter(|table| self.fields[table.name].is_null()) {
+            json.insert(table.name.into(), table.records().into());
+        }
+        json
     }
 
     /// Says how the answer was found, in a note and in the JSON. `things` is what a trial is, such as "fights".

@@ -123,9 +123,9 @@ pub(crate) fn report(
     );
     report.add(
         Table::new("kinds", "")
-            .plain("name", "Best found as", found.callings.iter().map(|(name, _)| name.as_str()))
-            .estimates("score", "Score", Unit::Chance, found.callings.iter().map(|(_, score)| *score))
-            .layout(if found.callings.len() > 1 { Layout::Rows } else { Layout::Unseen }),
+            .plain("name", "Best found as", found.classes.iter().map(|(name, _)| name.as_str()))
+            .estimates("score", "Score", Unit::Chance, found.classes.iter().map(|(_, score)| *score))
+            .layout(if found.classes.len() > 1 { Layout::Rows } else { Layout::Unseen }),
     );
 
     let rules = sections(rules);
@@ -143,13 +143,13 @@ pub(crate) fn report(
     );
     report.notes.extend(problem.workshop.rulings());
     report.set("rulings", problem.workshop.rulings());
-    let callings = problem.workshop.slots().iter().flat_map(|slot| &slot.choices);
-    report.notes.extend(callings.filter_map(|calling| Some(unplayed(&calling.name, calling.unplayed?))));
+    let classes = problem.workshop.slots().iter().flat_map(|slot| &slot.choices);
+    report.notes.extend(classes.filter_map(|class| Some(unplayed(&class.name, class.unplayed?))));
     report.notes.push(problem.workshop.limits().into());
     if detail == Detail::Full {
-        let bars = match found.callings.len() {
+        let bars = match found.classes.len() {
             ..2 => names.iter().cloned().zip(builds.map(|each| each.score)).collect(),
-            _ => found.callings.clone(),
+            _ => found.classes.clone(),
         };
         report.charts.push(Chart {
             name: "builds".into(),

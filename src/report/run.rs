@@ -38,7 +38,7 @@ pub(crate) fn report(
             ("name".into(), report.name.as_str().into()),
         ]);
         json.insert("findings".into(), report.findings.clone().into());
-        json.insert("result".into(), report.json.clone().into());
+        json.insert("result".into(), report.json().into());
         Value::Object(json)
     };
     run.set("title", info.title.as_str());

@@ -12,7 +12,7 @@ use crate::{
         estimate::Estimate,
         scores::Metric,
         settings::{Engine, Settings},
-        sweep::{Plan, Sweep},
+        sweep::{Sweep, SweepGrid},
     },
     scenario::variation::Variation,
 };
@@ -20,7 +20,13 @@ use crate::{
 /// The columns that hold each key's value.
 const VALUES: [&str; 2] = ["value", "second_value"];
 
-pub(crate) fn report(name: &str, plan: &Plan, sweep: &Sweep, settings: &Settings, detail: Detail) -> Report {
+pub(crate) fn report(
+    name: &str,
+    plan: &SweepGrid,
+    sweep: &Sweep,
+    settings: &Settings,
+    detail: Detail,
+) -> Report {
     let metric = plan.measure.metric;
     let (keys, cells, unit) = (&plan.vary.0, 0..sweep.cells.len(), unit_of(metric));
     let changes = Vec::from_iter(cells.clone().map(|cell| sweep.change(cell, metric)));
@@ -94,7 +100,7 @@ pub(crate) fn report(name: &str, plan: &Plan, sweep: &Sweep, settings: &Settings
     report
 }
 
-fn finding(plan: &Plan, sweep: &Sweep, metric: Metric) -> String {
+fn finding(plan: &SweepGrid, sweep: &Sweep, metric: Metric) -> String {
     let (subject, unit) = (subject(plan, metric), unit_of(metric));
     let figure = |cell: usize| unit.brief(sweep.cells[cell].get(metric));
     let keys = Vec::from_iter(plan.vary.0.iter().map(Variation::key)).join(" and ");
@@ -118,7 +124,7 @@ fn finding(plan: &Plan, sweep: &Sweep, metric: Metric) -> String {
 }
 
 /// What is measured, as a sentence begins.
-pub(super) fn subject(plan: &Plan, metric: Metric) -> String {
+pub(super) fn subject(plan: &SweepGrid, metric: Metric) -> String {
     match metric {
         _ if let Some(own) = plan.measure.of_a_fighter() => format!("The {own}"),
         Metric::WinRate | Metric::DeathRate | Metric::FallRate => {
@@ -129,7 +135,7 @@ pub(super) fn subject(plan: &Plan, metric: Metric) -> String {
 }
 
 /// Its name, unless a key changes who is on it.
-pub(super) fn first_side(plan: &Plan) -> String {
+pub(super) fn first_side(plan: &SweepGrid) -> String {
     if plan.changes_first_side() { "the first side".into() } else { side_names(&plan.written)[0].clone() }
 }
 

@@ -49,12 +49,7 @@ pub(crate) fn report(
             .plain("first", "", pairs.clone().map(|[one, _]| name_of(one)))
             .plain("second", "", pairs.clone().map(|[_, other]| name_of(other)))
             .estimates("score", "", Unit::Chance, pairs.clone().map(|[one, other]| result.score(one, other)))
-            .estimates(
-                "draw_rate",
-                "",
-                Unit::Chance,
-                pairs.map(|[one, other]| result.outcome(one, other).draw_rate),
-            )
+            .estimates("draw_rate", "", Unit::Chance, pairs.map(|[one, other]| result.draw_rate(one, other)))
             .layout(Layout::Unseen),
     );
     if count <= MOST_IN_GRID {

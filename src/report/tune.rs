@@ -11,7 +11,7 @@ use super::{
 };
 use crate::analysis::{
     settings::{Engine, Settings},
-    sweep::Plan,
+    sweep::SweepGrid,
     tune::{Target, Tuning},
 };
 
@@ -19,7 +19,7 @@ use crate::analysis::{
 const MOST_TOLD: usize = 4;
 
 pub(crate) fn report(
-    plan: &Plan,
+    plan: &SweepGrid,
     target: Target,
     tuning: &Tuning,
     settings: &Settings,

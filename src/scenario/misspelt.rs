@@ -205,7 +205,7 @@ fn share_a_source(one: &Node, other: &Node) -> bool {
 }
 
 /// Every folded word by which a scenario may name an entry.
-fn mentions(root: &Node) -> HashSet<String> {
+pub(crate) fn mentions(root: &Node) -> HashSet<String> {
     fn gather(node: &Node, depth: usize, words: &mut HashSet<String>) {
         match &node.value {
             Value::Text(text) => {

@@ -11,7 +11,7 @@ pub(crate) trait Market {
     fn prices(&self) -> Result<Prices>;
 
     /// The gear on a sheet with some lines `added`, and what it all does to its bearer.
-    fn load(&self, bearer: &Sheet, added: &[Line]) -> Result<Load>;
+    fn load(&self, bearer: &Sheet, added: &[Purchase]) -> Result<Load>;
 
     /// What only this game has, for one who lives in this way.
     fn tables(&self, _bearer: &Sheet, _lifestyle: Option<&Lifestyle>) -> Result<Vec<Figures>> {
@@ -65,7 +65,7 @@ pub(crate) struct Lifestyle {
 
 /// One line of a kit. Its price and weight are those of the whole line.
 #[derive(Clone)]
-pub(crate) struct Line {
+pub(crate) struct Purchase {
     pub name: String,
     /// The kind and id of an item that was asked for by name.
     pub entry: Option<(&'static str, String)>,
@@ -75,7 +75,7 @@ pub(crate) struct Line {
 
 #[derive(Default)]
 pub(crate) struct Load {
-    pub lines: Vec<Line>,
+    pub lines: Vec<Purchase>,
     /// None unless all of it is known.
     pub weight: Option<f64>,
     pub is_too_heavy: bool,
@@ -138,7 +138,7 @@ impl Item {
     }
 }
 
-impl Line {
+impl Purchase {
     /// Of the gear on a sheet.
     pub(super) fn own(name: &str, price: Option<f64>, weight: Option<f64>) -> Self {
         Self { name: name.into(), entry: None, price, weight }

@@ -3,6 +3,7 @@
 mod checks;
 mod custom;
 pub(crate) mod day;
+pub(crate) mod inputs;
 mod kerethad;
 mod language;
 mod listing;

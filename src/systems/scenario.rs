@@ -28,7 +28,7 @@ pub(super) fn game_called(name: &str) -> Result<&'static Game> {
     Ok(&SYSTEMS[names::position(name, systems()).ok_or_else(|| names::unknown("system", name, systems()))?])
 }
 
-fn game_of(root: &Node) -> Result<&'static Game> {
+pub(super) fn game_of(root: &Node) -> Result<&'static Game> {
     match root.get("system").map(Node::read::<Spanned<String>>).transpose()? {
         Some(name) => game_called(&name).map_err(|error| error.at(&name.place)),
         None => Ok(&SYSTEMS[0]),

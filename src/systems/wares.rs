@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Scenario, Sheet};
+use super::{Scenario, Sheet, inputs::Gear};
 use crate::{
     error::{Place, Result},
     scenario::{
@@ -21,6 +21,9 @@ pub(crate) trait Shop {
 
     /// Everything of one kind, at the prices that `buyer` would pay.
     fn wares(&self, kind: &str, buyer: &Sheet) -> Result<Vec<Ware>>;
+
+    /// The entries that a fight can do without. Leaving a section out is safe, and only costs time.
+    fn gear(&self) -> Vec<Gear<'_>>;
 
     /// Finer makes of a ware, each with its whole price.
     fn finer(&self, kind: &str, ware: &Ware) -> Vec<Ware>;

@@ -44,7 +44,7 @@ pub(crate) struct Slot {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     /// Changes the worth and the cost of everything, so each choice is searched apart. One slot at most.
-    Calling,
+    Class,
     /// Changes the worth of much else, so the search keeps several choices in view. One slot at most.
     Style,
     Plain,
@@ -55,7 +55,7 @@ pub(crate) enum Role {
 #[derive(Default)]
 pub(crate) struct Choice {
     pub name: String,
-    /// What a calling is for, if no fight plays that: "spells".
+    /// What a class is for, if no fight plays that: "spells".
     pub unplayed: Option<&'static str>,
     /// Whether it starts a state that lasts some rounds, which multiplies the situations of a fight.
     pub starts_timed_state: bool,

@@ -3,6 +3,7 @@
 mod chapter;
 mod kits;
 mod rebalance;
+mod saves;
 mod verdicts;
 
 use serde_json::{Value, json};

@@ -100,3 +100,29 @@ fn mistakes_are_refused() {
     desk.refuses("tune s.toml --vary rules.soak=1..3 --target 70", &["70%"]);
     desk.refuses("tune s.toml --vary rules.soak", &["KEY=VALUES"]);
 }
+
+#[test]
+fn gear_that_is_named_only_by_a_value_a_rule_or_a_like_is_in_every_cell() {
+    let desk = Desk::with(
+        "system = 'custom'
+        rules = { attack = '1d20', defense = 9, damage = 0, hit_points = 12, initiative = '1d20' }
+        fighters = { bare = {}, lizard = { weapon = 'claw', features = ['tailed'] } }
+        features.tailed.effects = [{ on = 'turn-end', do = { attack = 'foe', with = 'barb' } }]
+        [weapons]
+        unarmed.damage = '2d4'
+        claw.damage = '1d4'
+        fang = { damage = '1d6', also_called = 'tooth' }
+        tail.damage = '1d2'
+        barb.like = 'tail'
+        idle.damage = '1d12'",
+    );
+    let found =
+        desk.json("sweep s.toml --vary fighters.lizard.weapon=claw,tooth --vary weapons.tail.damage=1d2,1d8");
+    for cell in found["cells"].as_array().unwrap() {
+        let [weapon, damage] = ["value", "second_value"].map(|key| cell[key].as_str().unwrap());
+        let line = format!(
+            "--engine exact --set fighters.lizard.weapon={weapon} --set weapons.tail.damage={damage}"
+        );
+        assert_eq!(number(&cell["win_rate"]["value"]), wins(&desk, &line));
+    }
+}

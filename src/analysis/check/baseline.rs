@@ -64,10 +64,10 @@ impl Baseline {
         struct File {
             #[serde(rename = "format")]
             _format: Within<FORMAT, FORMAT>,
-            results: Vec<Spanned<Line>>,
+            results: Vec<Spanned<StoredResult>>,
         }
         #[derive(Deserialize)]
-        struct Line {
+        struct StoredResult {
             check: String,
             of: Option<String>,
             metric: String,
@@ -88,7 +88,7 @@ impl Baseline {
         }
         let File { results, .. } = root.read().map_err(damaged)?;
         let mut baseline = Self::default();
-        for Spanned { value: Line { check, of, metric, value }, place } in results {
+        for Spanned { value: StoredResult { check, of, metric, value }, place } in results {
             let value = if metric == VERDICT {
                 value.read().map(Accepted::Words)
             } else {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::sequence::{RISK, Reading};
 use self::{
     baseline::{Accepted, Baseline, Key},
-    plan::{Plan, Source},
+    plan::{CheckList, Source},
     sequence::{Aim, settle},
 };
 use super::{
@@ -127,10 +127,10 @@ pub(crate) fn check<'a>(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Vec<Review<'a>>> {
-    Plan::new(suites, progress)?.judge(purpose, settings, progress).map(|(reviews, _)| reviews)
+    CheckList::new(suites, progress)?.judge(purpose, settings, progress).map(|(reviews, _)| reviews)
 }
 
-impl<'a> Plan<'a> {
+impl<'a> CheckList<'a> {
     /// The reviews, and for each bout its outcome if that was found exactly.
     pub fn judge(
         &self,

@@ -17,7 +17,7 @@ use crate::{
     systems::{Scenario, day::Contest, side_name},
 };
 
-pub(crate) struct Plan<'a> {
+pub(crate) struct CheckList<'a> {
     pub suites: &'a [Suite],
     pub checks: Vec<PlannedCheck<'a>>,
     pub bouts: Bouts<'a>,
@@ -45,7 +45,7 @@ pub(crate) enum Source {
     Rating(Rating),
 }
 
-impl<'a> Plan<'a> {
+impl<'a> CheckList<'a> {
     pub fn new(suites: &'a [Suite], progress: &dyn Progress) -> Result<Self> {
         let mut plan = Self { suites, checks: Vec::new(), bouts: Bouts::default() };
         for (file, Suite { scenario, .. }) in suites.iter().enumerate() {

@@ -10,7 +10,7 @@ use super::{
     check::{
         Purpose, Suite,
         bouts::{Figure, Term},
-        plan::{Plan, Source, against_the_field},
+        plan::{CheckList, Source, against_the_field},
     },
     estimate::Estimate,
     odds::{Odds, Question, odds},
@@ -74,7 +74,7 @@ type Label = (&'static str, String, String);
 pub(crate) fn diff(suites: &[Suite; 2], settings: &Settings, progress: &dyn Progress) -> Result<Diff> {
     let scenarios = suites.each_ref().map(|suite| &suite.scenario);
     let mut results = compare_odds(scenarios)?;
-    let mut plan = Plan::new(suites, progress)?;
+    let mut plan = CheckList::new(suites, progress)?;
     let [old, new] = [wanted(&mut plan, 0)?, wanted(&mut plan, 1)?];
     let (reviews, exact) = plan.judge(Purpose::Check, settings, progress)?;
     // Both versions of a fight get the same dice, so one that did not change comes out just the same.
@@ -127,7 +127,7 @@ pub(crate) fn diff(suites: &[Suite; 2], settings: &Settings, progress: &dyn Prog
     Ok(Diff { keys: keys::changed(scenarios), results, unmatched, flips, engine: engine_of(&outcomes) })
 }
 
-fn wanted(plan: &mut Plan, file: usize) -> Result<IndexMap<Label, Wanted>> {
+fn wanted(plan: &mut CheckList, file: usize) -> Result<IndexMap<Label, Wanted>> {
     const OF_A_FIGHT: [(Metric, Option<usize>); 5] = [
         (Metric::WinRate, Some(0)),
         (Metric::DeathRate, Some(0)),

@@ -9,7 +9,7 @@ mod search;
 use self::outfitter::{Kit, Outfitter};
 use super::{
     estimate::Estimate,
-    price::{Money, Rules, gain, logit},
+    price::{Money, Scorer, gain, logit},
     settings::{Engine, Progress, Settings},
 };
 use crate::error::{Error, Result};
@@ -26,14 +26,14 @@ pub(crate) struct Kits {
     pub kinds: Vec<String>,
     /// Lowest first. A purse that buys no kit is left out.
     pub purses: Vec<(f64, Bought)>,
-    pub items: Vec<Standing>,
+    pub items: Vec<KitItem>,
     pub duels: usize,
     /// How many kits were played, and whether that is all that any purse can buy.
     pub played: usize,
     pub is_exhaustive: bool,
     pub engine: Engine,
     pub settings: Settings,
-    table: Table,
+    ranking: Ranking,
 }
 
 #[derive(Clone)]
@@ -45,7 +45,7 @@ pub(crate) struct Bought {
 }
 
 /// How one item stands among the kits.
-pub(crate) struct Standing {
+pub(crate) struct KitItem {
     pub kind: String,
     pub id: String,
     pub name: String,
@@ -56,8 +56,8 @@ pub(crate) struct Standing {
     pub nearest: Option<Nearest>,
     /// In how many purses' best kits it is.
     pub chosen: usize,
-    pub role: Role,
-    place: Place,
+    pub role: KitRole,
+    place: ItemAt,
 }
 
 /// The best kit with an item, at the purse where that is least behind the best of all.
@@ -69,7 +69,7 @@ pub(crate) struct Nearest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum KitRole {
     MustBuy,
     /// It is in the best kit of some purse.
     BestBuy,
@@ -79,24 +79,24 @@ pub(crate) enum Role {
     Unrated,
 }
 
-impl Role {
+impl KitRole {
     pub fn name(self) -> &'static str {
         ["must-buy", "best buy", "playable", "trap", "unrated"][self as usize]
     }
 }
 
 /// An item, as a place among the slots and a place among that slot's items.
-type Place = (usize, usize);
+type ItemAt = (usize, usize);
 
 /// Kits with a worth each, from which the best can be picked.
-struct Table {
+struct Ranking {
     purses: Vec<f64>,
     /// Strongest first, and then cheapest.
-    rows: Vec<Row>,
+    rows: Vec<RankedKit>,
 }
 
 #[derive(Clone)]
-struct Row {
+struct RankedKit {
     kit: Kit,
     /// For each slot, the plain item and what its make costs.
     pieces: Vec<(usize, f64)>,
@@ -104,20 +104,20 @@ struct Row {
     worth: f64,
 }
 
-impl Row {
+impl RankedKit {
     fn cost(&self) -> f64 {
         self.pieces.iter().map(|(_, price)| price).sum()
     }
 
-    fn has(&self, (slot, item): Place) -> bool {
+    fn has(&self, (slot, item): ItemAt) -> bool {
         self.pieces[slot].0 == item
     }
 }
 
-impl Table {
-    fn new(purses: &[f64], mut rows: Vec<Row>) -> Self {
+impl Ranking {
+    fn new(purses: &[f64], mut rows: Vec<RankedKit>) -> Self {
         // Rounded, so that of kits which play alike the cheapest comes first.
-        let level = |row: &Row| (row.worth * 1e7).round();
+        let level = |row: &RankedKit| (row.worth * 1e7).round();
         rows.sort_by(|one, other| {
             level(other).total_cmp(&level(one)).then(one.cost().total_cmp(&other.cost()))
         });
@@ -125,7 +125,7 @@ impl Table {
     }
 
     /// For each purse, the best kit that it can buy among those that are `wanted`.
-    fn best(&self, wanted: impl Fn(&Row) -> bool) -> Vec<Option<&Row>> {
+    fn best(&self, wanted: impl Fn(&RankedKit) -> bool) -> Vec<Option<&RankedKit>> {
         let (mut best, mut open) = (vec![None; self.purses.len()], self.purses.len());
         for row in self.rows.iter().filter(|row| wanted(row)) {
             let least = self.purses.partition_point(|&purse| !affords(purse, row.cost())).min(open);
@@ -136,7 +136,7 @@ impl Table {
     }
 
     /// The purse at which the best kit with an item is least behind the `best`, that kit, and by how much.
-    fn nearest(&self, best: &[Option<&Row>], place: Place) -> Option<(usize, &Row, f64)> {
+    fn nearest(&self, best: &[Option<&RankedKit>], place: ItemAt) -> Option<(usize, &RankedKit, f64)> {
         let with = self.best(|row| row.has(place)).into_iter().zip(best).enumerate();
         let gaps =
             with.filter_map(|(purse, (with, best))| Some((purse, with?, (*best)?.worth - with?.worth)));
@@ -144,7 +144,7 @@ impl Table {
     }
 
     /// Whether these are two thirds of the purses, up to the first that buys the best kit of all.
-    fn is_most(best: &[Option<&Row>], holds: impl Fn(usize, &Row) -> bool) -> bool {
+    fn is_most(best: &[Option<&RankedKit>], holds: impl Fn(usize, &RankedKit) -> bool) -> bool {
         let top = best.last().copied().flatten().map(|row| &row.kit);
         let end = best.iter().position(|row| row.map(|row| &row.kit) == top).map_or(0, |at| at + 1);
         let counted = || best[..end].iter().enumerate().filter_map(|(purse, row)| Some((purse, (*row)?)));
@@ -152,18 +152,18 @@ impl Table {
             && 3 * counted().filter(|&(purse, row)| holds(purse, row)).count() >= 2 * counted().count().max(3)
     }
 
-    fn role(&self, place: Place) -> Role {
+    fn role(&self, place: ItemAt) -> KitRole {
         let best = self.best(|_| true);
         let without = self.best(|row| !row.has(place));
-        let is_needed = |purse: usize, best: &Row| {
+        let is_needed = |purse: usize, best: &RankedKit| {
             without[purse].is_some_and(|other| best.worth - other.worth > CLEARLY_BEHIND)
         };
         match self.nearest(&best, place) {
-            None => Role::Unrated,
-            Some(_) if Self::is_most(&best, is_needed) => Role::MustBuy,
-            Some(_) if best.iter().flatten().any(|row| row.has(place)) => Role::BestBuy,
-            Some((.., ..=FAR_BEHIND)) => Role::Playable,
-            Some(_) => Role::Trap,
+            None => KitRole::Unrated,
+            Some(_) if Self::is_most(&best, is_needed) => KitRole::MustBuy,
+            Some(_) if best.iter().flatten().any(|row| row.has(place)) => KitRole::BestBuy,
+            Some((.., ..=FAR_BEHIND)) => KitRole::Playable,
+            Some(_) => KitRole::Trap,
         }
     }
 }
@@ -174,7 +174,7 @@ fn affords(purse: f64, cost: f64) -> bool {
 
 /// With no `purses`, they run from the cheapest kit to the dearest plain one.
 pub(crate) fn kits(
-    rules: &Rules,
+    scorer: &Scorer,
     purses: &[f64],
     settings: &Settings,
     progress: &dyn Progress,
@@ -182,27 +182,27 @@ pub(crate) fn kits(
     if purses.len() > MOST_PURSES {
         return Err(Error::new(format!("{} purses are given, and the limit is {MOST_PURSES}", purses.len())));
     }
-    let outfitter = Outfitter::new(rules, settings)?;
+    let outfitter = Outfitter::new(scorer, settings)?;
     let mut purses = if purses.is_empty() { round_purses(outfitter.span()) } else { purses.to_vec() };
     purses.sort_by(f64::total_cmp);
     purses.dedup();
     let found = search::search(&outfitter, &purses, progress)?;
     let played =
         found.scores.iter().filter_map(|(kit, score)| Some(outfitter.row(kit, logit(score.as_ref()?.value))));
-    let table = Table::new(&purses, played.collect());
+    let ranking = Ranking::new(&purses, played.collect());
     let score = |kit: &Kit| found.scores.get(kit).copied().flatten();
-    let bought = |row: &Row| Bought {
+    let bought = |row: &RankedKit| Bought {
         pieces: outfitter.pieces(&row.kit),
         cost: row.cost(),
         score: score(&row.kit).expect("the table holds what was played"),
     };
 
-    let best = table.best(|_| true);
+    let best = ranking.best(|_| true);
     if best.iter().all(Option::is_none) {
         return Err(Error::new("no purse can buy a kit that the gauntlet's wielders may use")
             .advise("give a larger --purse, or other `wielders` under [gauntlet]"));
     }
-    let standing = |(place, item): (Place, &outfitter::Plain)| Standing {
+    let standing = |(place, item): (ItemAt, &outfitter::PlainItem)| KitItem {
         kind: outfitter.slots[place.0].id.clone(),
         id: item.id.clone(),
         name: item.name.clone(),
@@ -210,14 +210,14 @@ pub(crate) fn kits(
         adds: score(&outfitter.plainest_with(place))
             .zip(score(&outfitter.plainest()))
             .map(|(with, without)| with.value - without.value),
-        nearest: table.nearest(&best, place).map(|(purse, row, behind)| Nearest {
+        nearest: ranking.nearest(&best, place).map(|(purse, row, behind)| Nearest {
             purse: purses[purse],
             kit: bought(row),
             behind: gain(0.5, behind.max(0.0)),
         }),
         chosen: best.iter().flatten().filter(|row| row.has(place)).count(),
-        role: match table.role(place) {
-            Role::Trap if item.is_meant_for_more => Role::Unrated,
+        role: match ranking.role(place) {
+            KitRole::Trap if item.is_meant_for_more => KitRole::Unrated,
             role => role,
         },
         place,
@@ -228,23 +228,23 @@ pub(crate) fn kits(
         purses: purses.iter().zip(&best).filter_map(|(&purse, row)| Some((purse, bought((*row)?)))).collect(),
         items: outfitter.items().map(standing).collect(),
         duels: outfitter.gauntlet.duels.len(),
-        played: table.rows.len(),
+        played: ranking.rows.len(),
         is_exhaustive: found.is_exhaustive,
         engine: found.engine,
         settings: outfitter.settings,
-        table,
+        ranking,
     })
 }
 
 impl Kits {
     /// An item's role among the kits that were played, were this its price. A make's price follows its item's.
-    pub fn role_at(&self, item: &Standing, price: f64) -> Role {
-        let mut rows = self.table.rows.clone();
+    pub fn role_at(&self, item: &KitItem, price: f64) -> KitRole {
+        let mut rows = self.ranking.rows.clone();
         for row in rows.iter_mut().filter(|row| row.has(item.place)) {
             let own = &mut row.pieces[item.place.0].1;
             *own = if item.price > 0.0 { *own * price / item.price } else { price };
         }
-        Table::new(&self.table.purses, rows).role(item.place)
+        Ranking::new(&self.ranking.purses, rows).role(item.place)
     }
 }
 

@@ -1,19 +1,22 @@
 //! A guess at the worth of a kit that has not been played. It only chooses what is played next.
+//!
+//! A kit's log odds are taken to be a sum of terms. If a spear adds 1.2 and a buckler 1.1, the two are guessed at 2.3, until
+//! a kit with both has been played and gives that pair a term of its own.
 
 use rustc_hash::FxHashMap;
 
-use super::{Place, Row, outfitter::Outfitter};
+use super::{ItemAt, RankedKit, outfitter::Outfitter};
 
 /// Something that a kit has, which adds to the logit of its score.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Term {
-    Item(Place),
+    Item(ItemAt),
     /// An upgrade in a slot, on whichever item.
     Finish(usize, usize),
     /// What an upgrade does for one item beyond that.
-    Make(Place, usize),
+    Make(ItemAt, usize),
     /// What two items do together beyond their sum.
-    Pair(Place, Place),
+    Pair(ItemAt, ItemAt),
 }
 
 impl Term {
@@ -41,7 +44,7 @@ pub(super) struct Model(FxHashMap<Term, f64>);
 
 impl Model {
     /// Ridge regression, one term at a time.
-    pub fn fit(outfitter: &Outfitter, played: &[Row]) -> Self {
+    pub fn fit(outfitter: &Outfitter, played: &[RankedKit]) -> Self {
         const SWEEPS: usize = 80;
         let mut having = indexmap::IndexMap::<Term, (f64, Vec<usize>)>::new();
         for (at, row) in played.iter().enumerate() {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Place, Row};
+use super::{ItemAt, RankedKit};
 use crate::{
     analysis::{
         estimate::Estimate,
-        price::{Gauntlet, Money, Question, Rules},
+        price::{Gauntlet, Money, Question, Scorer},
         settings::{Engine, Progress, Settings},
     },
     error::{Error, Result},
@@ -21,26 +21,26 @@ use crate::{
 pub(super) type Kit = Vec<usize>;
 
 pub(super) struct Outfitter<'a> {
-    rules: &'a Rules,
+    scorer: &'a Scorer,
     pub gauntlet: Gauntlet,
     pub settings: Settings,
     pub money: Money,
-    pub slots: Arc<Vec<Slot>>,
+    pub slots: Arc<Vec<KitSlot>>,
 }
 
 /// One kind, of which a kit holds one thing at most.
-pub(super) struct Slot {
+pub(super) struct KitSlot {
     pub id: String,
     pub name: String,
     /// The keys that it fills on a sheet.
     keys: Vec<String>,
     /// None stands for going without.
-    pub items: Vec<Option<Plain>>,
+    pub items: Vec<Option<PlainItem>>,
     /// The first is that of the plainest kit.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<Make>,
 }
 
-pub(super) struct Plain {
+pub(super) struct PlainItem {
     pub id: String,
     pub name: String,
     pub price: f64,
@@ -49,7 +49,7 @@ pub(super) struct Plain {
 }
 
 /// An item, in its plain make or a finer one.
-pub(super) struct Choice {
+pub(super) struct Make {
     pub item: usize,
     /// A number for its upgrade, which is the same on every item, or 0 for none.
     pub finish: usize,
@@ -57,10 +57,10 @@ pub(super) struct Choice {
     ware: Option<Ware>,
 }
 
-impl Slot {
+impl KitSlot {
     /// None if nothing of the kind is for sale.
     fn new(question: Question, gauntlet: &Gauntlet, usual: &GauntletKeys) -> Option<Self> {
-        let (shop, kind) = (question.rules.scenario.system().shop(), question.id.clone());
+        let (shop, kind) = (question.scorer.scenario.system().shop(), question.id.clone());
         let is_elsewhere = |at: usize| {
             let lacks = |name: &str| gauntlet.duels_for(name, usual).is_empty();
             question.excused.contains(&at)
@@ -70,7 +70,7 @@ impl Slot {
         let (mut items, mut choices) = (Vec::new(), Vec::new());
         if question.reference.is_none() {
             items.push(None);
-            choices.push(Choice { item: 0, finish: 0, price: 0.0, ware: None });
+            choices.push(Make { item: 0, finish: 0, price: 0.0, ware: None });
         }
         let mut wares = Vec::from_iter(question.wares.into_iter().enumerate());
         wares.sort_by_key(|(at, _)| Some(*at) != question.reference);
@@ -81,9 +81,9 @@ impl Slot {
             let finer = shop.finer(&kind, &ware);
             choices.extend([ware].into_iter().chain(finer).filter_map(|make| {
                 let finish = finishes.insert_full(make.finish.clone()).0;
-                Some(Choice { item: items.len(), finish, price: make.price?, ware: Some(make) })
+                Some(Make { item: items.len(), finish, price: make.price?, ware: Some(make) })
             }));
-            items.push(Some(Plain { id, name, price, is_meant_for_more: elsewhere[at] }));
+            items.push(Some(PlainItem { id, name, price, is_meant_for_more: elsewhere[at] }));
         }
         let has_items = items.iter().any(Option::is_some);
         has_items.then(|| Self {
@@ -97,8 +97,8 @@ impl Slot {
 }
 
 impl<'a> Outfitter<'a> {
-    pub fn new(rules: &'a Rules, settings: &Settings) -> Result<Self> {
-        let (scenario, unchanged) = (&rules.scenario, GauntletKeys::default());
+    pub fn new(scorer: &'a Scorer, settings: &Settings) -> Result<Self> {
+        let (scenario, unchanged) = (&scorer.scenario, GauntletKeys::default());
         let stock = scenario.system().shop().stock()?;
         let own = scenario.questions().gauntlet.as_ref().filter(|own| own.kinds.is_empty());
         let gauntlet = Gauntlet::new(own.unwrap_or(&unchanged), &stock.kit, &stock.fighters, scenario)
@@ -106,7 +106,7 @@ impl<'a> Outfitter<'a> {
         let kinds = Vec::from_iter(stock.stocked(scenario).filter(|kind| kind.in_kit));
         let mut slots = Vec::new();
         for kind in &kinds {
-            slots.extend(Slot::new(Question::of_all(rules, &kind.id)?, &gauntlet, &kind.gauntlet));
+            slots.extend(KitSlot::new(Question::of_all(scorer, &kind.id)?, &gauntlet, &kind.gauntlet));
         }
         if slots.is_empty() {
             return Err(Error::new("this game has nothing with a price to make a kit of")
@@ -114,10 +114,10 @@ impl<'a> Outfitter<'a> {
         }
         let prices = slots.iter().flat_map(|slot| &slot.choices).map(|choice| choice.price);
         let (money, settings) = (Money::new(kinds[0], prices), kinds[0].settings(settings)?);
-        Ok(Self { rules, gauntlet, settings, money, slots: slots.into() })
+        Ok(Self { scorer, gauntlet, settings, money, slots: slots.into() })
     }
 
-    pub fn items(&self) -> impl Iterator<Item = (Place, &Plain)> {
+    pub fn items(&self) -> impl Iterator<Item = (ItemAt, &PlainItem)> {
         self.slots.iter().enumerate().flat_map(|(at, slot)| {
             slot.items.iter().enumerate().filter_map(move |(item, plain)| Some(((at, item), plain.as_ref()?)))
         })
@@ -125,7 +125,7 @@ impl<'a> Outfitter<'a> {
 
     /// What the cheapest thing costs that a kit must have, or else the cheapest thing; and the dearest plain kit.
     pub fn span(&self) -> [f64; 2] {
-        let prices = |slot: &Slot| {
+        let prices = |slot: &KitSlot| {
             Vec::from_iter(slot.items.iter().map(|item| item.as_ref().map_or(0.0, |item| item.price)))
         };
         let least: f64 = self.slots.iter().filter_map(|slot| prices(slot).into_iter().reduce(f64::min)).sum();
@@ -139,19 +139,19 @@ impl<'a> Outfitter<'a> {
         vec![0; self.slots.len()]
     }
 
-    pub fn plainest_with(&self, (slot, item): Place) -> Kit {
+    pub fn plainest_with(&self, (slot, item): ItemAt) -> Kit {
         let mut kit = self.plainest();
         kit[slot] = self.slots[slot].choices.partition_point(|choice| choice.item < item);
         kit
     }
 
     /// A kit may stop short of the last slots.
-    pub fn choices(&self, kit: &[usize]) -> impl Iterator<Item = &Choice> {
+    pub fn choices(&self, kit: &[usize]) -> impl Iterator<Item = &Make> {
         self.slots.iter().zip(kit).map(|(slot, &choice)| &slot.choices[choice])
     }
 
-    pub fn row(&self, kit: &Kit, worth: f64) -> Row {
-        Row {
+    pub fn row(&self, kit: &Kit, worth: f64) -> RankedKit {
+        RankedKit {
             kit: kit.clone(),
             pieces: self.choices(kit).map(|choice| (choice.item, choice.price)).collect(),
             worth,
@@ -159,7 +159,7 @@ impl<'a> Outfitter<'a> {
     }
 
     pub fn pieces(&self, kit: &Kit) -> Vec<Option<(String, String)>> {
-        let piece = |(slot, choice): (&Slot, &Choice)| {
+        let piece = |(slot, choice): (&KitSlot, &Make)| {
             let (plain, make) = slot.items[choice.item].as_ref().zip(choice.ware.as_ref())?;
             Some((plain.id.clone(), format!("{} {}", make.finish, plain.name).trim_start().to_owned()))
         };
@@ -184,7 +184,8 @@ impl<'a> Outfitter<'a> {
             Ware::new("", &name, None, Box::new(move |wielder| ways(&slots, &kit, wielder)))
         };
         let wares = Vec::from_iter(kits.iter().map(ware));
-        let records = self.gauntlet.records(&Vec::from_iter(&wares), self.rules, &self.settings, progress)?;
+        let records =
+            self.gauntlet.records(&Vec::from_iter(&wares), self.scorer, &self.settings, progress)?;
         let mut engines = records.iter().flatten().flatten().map(|best| best.engine);
         let scores = records.iter().map(|record| {
             let scores: Option<Vec<_>> = record.iter().map(|best| Some(best.as_ref()?.score)).collect();
@@ -195,7 +196,7 @@ impl<'a> Outfitter<'a> {
 }
 
 /// Strips the wielder, and then puts on each piece in every way that it can be used.
-fn ways(slots: &[Slot], kit: &Kit, wielder: &Sheet) -> Vec<Way> {
+fn ways(slots: &[KitSlot], kit: &Kit, wielder: &Sheet) -> Vec<Way> {
     let mut bare = wielder.clone();
     // What a kit cannot be without is replaced instead, since a wielder's skill follows it.
     let optional = slots.iter().filter(|slot| slot.items[0].is_none());

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Place, Row, Table, affords,
+    ItemAt, RankedKit, Ranking, affords,
     model::Model,
     outfitter::{Kit, Outfitter},
 };
@@ -24,7 +24,7 @@ const FEW: usize = 300;
 const HOPE: f64 = 0.12;
 const MOST_ROUNDS: usize = 12;
 
-pub(super) struct Found {
+pub(super) struct Played {
     /// None for a kit that cannot be used.
     pub scores: IndexMap<Kit, Option<Estimate>>,
     pub is_exhaustive: bool,
@@ -34,14 +34,14 @@ pub(super) struct Found {
 struct Search<'a> {
     outfitter: &'a Outfitter<'a>,
     purses: &'a [f64],
-    found: Found,
+    found: Played,
     /// Items that cannot be used together, the earlier slot's first.
-    clashes: FxHashSet<[Place; 2]>,
+    clashes: FxHashSet<[ItemAt; 2]>,
 }
 
-pub(super) fn search(outfitter: &Outfitter, purses: &[f64], progress: &dyn Progress) -> Result<Found> {
+pub(super) fn search(outfitter: &Outfitter, purses: &[f64], progress: &dyn Progress) -> Result<Played> {
     let count = outfitter.slots.iter().map(|slot| slot.choices.len()).fold(1, usize::saturating_mul);
-    let found = Found { scores: IndexMap::new(), is_exhaustive: count <= FEW, engine: Engine::Exact };
+    let found = Played { scores: IndexMap::new(), is_exhaustive: count <= FEW, engine: Engine::Exact };
     let mut search = Search { outfitter, purses, found, clashes: FxHashSet::default() };
     search.play(search.samples(), progress)?;
     if search.found.is_exhaustive {
@@ -119,8 +119,8 @@ impl Search<'_> {
         let model = Model::fit(self.outfitter, &played);
         let mut kits = IndexSet::new();
         for _ in 0..MOST_TRIES {
-            let table = Table::new(self.purses, [self.hopes(&model), played.clone()].concat());
-            kits = self.answers(&table);
+            let ranking = Ranking::new(self.purses, [self.hopes(&model), played.clone()].concat());
+            kits = self.answers(&ranking);
             kits.retain(|kit| !self.found.scores.contains_key(kit));
             let illegal = Vec::from_iter(kits.iter().filter(|kit| !self.outfitter.is_legal(kit)).cloned());
             if illegal.is_empty() {
@@ -132,14 +132,14 @@ impl Search<'_> {
     }
 
     /// Built a slot at a time. An unfinished kit is kept if nothing cheaper with one of its items looks as good.
-    fn hopes(&self, model: &Model) -> Vec<Row> {
+    fn hopes(&self, model: &Model) -> Vec<RankedKit> {
         let mut rows = vec![self.outfitter.row(&Vec::new(), 0.0)];
         for slot in 0..self.outfitter.slots.len() {
             let mut kits = self.extended(&Vec::from_iter(rows.into_iter().map(|row| row.kit)));
             kits.retain(|kit| !self.found.scores.contains_key(kit));
             let hoped =
                 kits.iter().map(|kit| self.outfitter.row(kit, model.guess(self.outfitter, kit) + HOPE));
-            rows = Table::new(self.purses, hoped.collect()).rows;
+            rows = Ranking::new(self.purses, hoped.collect()).rows;
             if slot + 1 == self.outfitter.slots.len() {
                 break;
             }
@@ -158,13 +158,13 @@ impl Search<'_> {
     }
 
     /// The best kit of each purse, the nearest kit of each item, and the best kits without what may be a must-buy.
-    fn answers(&self, table: &Table) -> IndexSet<Kit> {
-        let best = table.best(|_| true);
+    fn answers(&self, ranking: &Ranking) -> IndexSet<Kit> {
+        let best = ranking.best(|_| true);
         let mut rows = Vec::from_iter(best.iter().flatten().copied());
         for (place, _) in self.outfitter.items() {
-            rows.extend(table.nearest(&best, place).map(|(_, row, _)| row));
-            if Table::is_most(&best, |_, row| row.has(place)) {
-                rows.extend(table.best(|row| !row.has(place)).into_iter().flatten());
+            rows.extend(ranking.nearest(&best, place).map(|(_, row, _)| row));
+            if Ranking::is_most(&best, |_, row| row.has(place)) {
+                rows.extend(ranking.best(|row| !row.has(place)).into_iter().flatten());
             }
         }
         rows.into_iter().map(|row| row.kit.clone()).collect()

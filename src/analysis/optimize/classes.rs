@@ -4,8 +4,8 @@
 
 use super::{
     Finalist, Foe, ONE_SIDED, Problem,
-    bench::{Bench, Picks},
     climb::{Climb, log_odds, starts},
+    scoreboard::{Picks, Scoreboard},
     scoring::Scoring,
     tidy::tidy,
 };
@@ -55,11 +55,11 @@ pub(crate) struct Champion {
     pub unplayed: Option<&'static str>,
     /// Its outcomes are against each of the others, and its score is the mean against those that are rated.
     pub finalist: Finalist,
-    pub verdict: Verdict,
+    pub verdict: Balance,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Balance {
     TooStrong,
     InBalance,
     TooWeak,
@@ -69,7 +69,7 @@ pub(crate) enum Verdict {
     Unrated,
 }
 
-impl Verdict {
+impl Balance {
     fn of(score: Estimate) -> Self {
         let (least, most) = (0.5 - TOLERANCE, 0.5 + TOLERANCE);
         match (score.low, score.high) {
@@ -103,7 +103,7 @@ impl Contender<'_> {
 
     /// Their champions, and this one's own last.
     fn panel(&self, field: &[Self]) -> Vec<Foe> {
-        let problem = self.climb.bench.problem;
+        let problem = self.climb.board.problem;
         let own = Foe { weight: OWN_WEIGHT, ..Foe::of(problem, &self.champion) };
         self.rivals(field).map(|other| Foe::of(problem, &other.champion)).chain([own]).collect()
     }
@@ -114,15 +114,15 @@ impl Contender<'_> {
 
     /// Of its recent champions, the best against all the recent champions of the other classes that count.
     fn soundest(&self, field: &[Self]) -> Result<Picks> {
-        let Bench { problem, scoring, .. } = self.climb.bench;
+        let Scoreboard { problem, scoring, .. } = self.climb.board;
         let foes = self.rivals(field).flat_map(Self::recalled).map(|picks| Foe::of(problem, picks));
-        let best = Bench::new(problem, foes.collect(), scoring).best_of(self.recalled())?;
+        let best = Scoreboard::new(problem, foes.collect(), scoring).best_of(self.recalled())?;
         Ok(best.ok_or_else(|| problem.dead_end())?.0)
     }
 
     /// Looks for a better champion against a panel.
     fn answer(&mut self, panel: Vec<Foe>) -> Result<()> {
-        let (problem, scoring) = (self.climb.bench.problem, self.climb.bench.scoring);
+        let (problem, scoring) = (self.climb.board.problem, self.climb.board.scoring);
         let scores = scoring.scores(problem, &[&self.champion], &panel, &())?.remove(0);
         let before = log_odds(Foe::mean_of(&panel, scores.iter().copied()));
         if self.idle == TRIES && before > self.standing - CLEAR_GAIN {
@@ -141,8 +141,8 @@ impl Contender<'_> {
             self.climb.leap()?;
         }
 
-        let candidates = [vec![self.champion.clone()], self.climb.bench.top(CANDIDATES)].concat();
-        let best = Bench::new(problem, panel, scoring).best_of(&candidates)?;
+        let candidates = [vec![self.champion.clone()], self.climb.board.top(CANDIDATES)].concat();
+        let best = Scoreboard::new(problem, panel, scoring).best_of(&candidates)?;
         let (champion, score) = best.ok_or_else(|| problem.dead_end())?;
         (self.champion, self.standing) = (champion, log_odds(score));
         self.idle = if self.standing > before + CLEAR_GAIN { 0 } else { self.idle + 1 };
@@ -152,22 +152,22 @@ impl Contender<'_> {
 
 pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Progress) -> Result<Standings> {
     let slots = problem.workshop.slots();
-    let callings = slots.iter().find(|slot| slot.role == Role::Calling).map_or(&[][..], |slot| &slot.choices);
+    let classes = slots.iter().find(|slot| slot.role == Role::Class).map_or(&[][..], |slot| &slot.choices);
     let too_few = || {
         Error::new("there are not two classes to compare")
             .advise("leave the class unfixed; `optimize` searches a single class")
     };
-    if callings.len() < 2 {
+    if classes.len() < 2 {
         return Err(too_few());
     }
-    progress.start((MOST_GENERATIONS * callings.len()) as u64);
+    progress.start((MOST_GENERATIONS * classes.len()) as u64);
     let scoring = Scoring::strong(settings);
     let (mut field, mut absent) = (Vec::new(), Vec::new());
-    for (calling, start) in callings.iter().zip(starts(problem)) {
-        let mut climb = Climb::new(Bench::new(problem, vec![Foe::of(problem, &start)], scoring));
+    for (choice, start) in classes.iter().zip(starts(problem)) {
+        let mut climb = Climb::new(Scoreboard::new(problem, vec![Foe::of(problem, &start)], scoring));
         climb.step(&start)?;
-        let (class, unplayed) = (calling.name.clone(), calling.unplayed);
-        match climb.bench.top(1).pop() {
+        let (class, unplayed) = (choice.name.clone(), choice.unplayed);
+        match climb.board.top(1).pop() {
             Some(champion) => field.push(Contender {
                 class,
                 unplayed,
@@ -202,14 +202,14 @@ pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Pro
     }
     for (panel, contender) in panels(&field).into_iter().zip(&mut field) {
         contender.champion =
-            tidy(&mut Bench::new(problem, panel, scoring.closer()), contender.champion.clone())?.0;
+            tidy(&mut Scoreboard::new(problem, panel, scoring.closer()), contender.champion.clone())?.0;
     }
     let champions = play_off(problem, &field, settings)?;
     Ok(Standings {
         engine: engine_of(champions.iter().flat_map(|each| &each.finalist.outcomes)),
         champions,
         absent,
-        tried: field.iter().map(|each| each.climb.bench.count()).sum(),
+        tried: field.iter().map(|each| each.climb.board.count()).sum(),
         generations,
         is_settled,
     })
@@ -237,7 +237,7 @@ fn play_off(problem: &Problem, field: &[Contender], settings: &Settings) -> Resu
             class: contender.class.clone(),
             unplayed: contender.unplayed,
             finalist: Finalist { picks, build, account, outcomes, score },
-            verdict: if contender.unplayed.is_some() { Verdict::Unrated } else { Verdict::of(score) },
+            verdict: if contender.unplayed.is_some() { Balance::Unrated } else { Balance::of(score) },
         })
     };
     field.iter().zip(met).map(champion).collect()

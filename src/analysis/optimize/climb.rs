@@ -10,10 +10,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Problem,
-    bench::{Bench, Picks, Tried},
     foes::Foe,
     guess::{guess_far, guess_sums},
-    plan::{Worths, propose},
+    knapsack::{Worths, propose},
+    scoreboard::{Picks, Scoreboard, Tried},
 };
 use crate::{
     analysis::settings::Progress,
@@ -21,32 +21,32 @@ use crate::{
     systems::workshop::{Choice, Role, Slot},
 };
 
-/// After two steps in each calling, how many of the best get a third, if the second added this much in log odds.
+/// After two steps in each class, how many of the best get a third, if the second added this much in log odds.
 const THIRD_STEPS: usize = 3;
 const RISING: f64 = 0.3;
 /// Then come these runs of later steps, with a leap between each and the next.
 const LATER_STEPS: [usize; 4] = [2, 3, 2, 1];
 /// How many choices a leap tries.
 const LEAPS: usize = 5;
-/// The most steps of a run that go to callings other than the best.
+/// The most steps of a run that go to classes other than the best.
 const STEPS_ASIDE: usize = 2;
 /// A choice that was this much worse than the one now taken, in log odds, is not measured again.
 const HOPELESS: f64 = 0.6;
 
 pub(super) struct Climb<'a> {
-    pub bench: Bench<'a>,
+    pub board: Scoreboard<'a>,
     slots: &'a [Slot],
-    /// The latest worths in each calling.
+    /// The latest worths in each class.
     worths: HashMap<Option<usize>, Worths>,
     /// The scores of the builds that steps have set out from. Builds of one score are the same in a fight.
     left: HashSet<u64>,
 }
 
-/// A middling build of each calling, which need not be legal.
+/// A middling build of each class, which need not be legal.
 pub(super) fn starts(problem: &Problem) -> Vec<Picks> {
     let slots = problem.workshop.slots();
     let mut starts = vec![Picks::from_iter(slots.iter().map(|slot| slot.start))];
-    if let Some(at) = slots.iter().position(|slot| slot.role == Role::Calling) {
+    if let Some(at) = slots.iter().position(|slot| slot.role == Role::Class) {
         starts = (0..slots[at].choices.len()).map(|choice| with(&starts[0], at, choice)).collect();
     }
     // The middling build may be one that the fixed keys rule out.
@@ -56,31 +56,31 @@ pub(super) fn starts(problem: &Problem) -> Vec<Picks> {
         .collect()
 }
 
-/// The least of everything, in the same calling.
+/// The least of everything, in the same class.
 fn plainest(slots: &[Slot], picks: &Picks) -> Picks {
-    slots.iter().zip(picks).map(|(slot, &pick)| if slot.role == Role::Calling { pick } else { 0 }).collect()
+    slots.iter().zip(picks).map(|(slot, &pick)| if slot.role == Role::Class { pick } else { 0 }).collect()
 }
 
-/// Searches against the bench's foes.
-pub(super) fn climb<'a>(bench: Bench<'a>, progress: &dyn Progress) -> Result<Bench<'a>> {
-    let starts = starts(bench.problem);
+/// Searches against the scoreboard's foes.
+pub(super) fn climb<'a>(board: Scoreboard<'a>, progress: &dyn Progress) -> Result<Scoreboard<'a>> {
+    let starts = starts(board.problem);
     progress.start((2 * starts.len() + THIRD_STEPS + LATER_STEPS.iter().sum::<usize>()) as u64);
-    let mut climb = Climb::new(bench);
+    let mut climb = Climb::new(board);
     let slots = climb.slots;
     for start in starts {
         climb.step(&start)?;
         progress.advance(1);
     }
     let mut rising = Vec::new();
-    for leader in climb.leaders(&[Role::Calling]) {
-        let calling = choice_of(Role::Calling, slots, &leader);
-        let before = climb.best_in(calling);
+    for leader in climb.leaders(&[Role::Class]) {
+        let class = choice_of(Role::Class, slots, &leader);
+        let before = climb.best_in(class);
         climb.step(&leader)?;
-        rising.extend((climb.best_in(calling) > before + RISING).then_some(calling));
+        rising.extend((climb.best_in(class) > before + RISING).then_some(class));
         progress.advance(1);
     }
-    for leader in climb.leaders(&[Role::Calling]).into_iter().take(THIRD_STEPS) {
-        if rising.contains(&choice_of(Role::Calling, slots, &leader)) {
+    for leader in climb.leaders(&[Role::Class]).into_iter().take(THIRD_STEPS) {
+        if rising.contains(&choice_of(Role::Class, slots, &leader)) {
             climb.step(&leader)?;
         }
         progress.advance(1);
@@ -91,7 +91,7 @@ pub(super) fn climb<'a>(bench: Bench<'a>, progress: &dyn Progress) -> Result<Ben
         }
         climb.follow_leaders(count, progress)?;
     }
-    Ok(climb.bench)
+    Ok(climb.board)
 }
 
 pub(super) fn with(picks: &Picks, slot: usize, choice: usize) -> Picks {
@@ -110,13 +110,13 @@ pub(super) fn log_odds(score: f64) -> f64 {
 }
 
 impl<'a> Climb<'a> {
-    pub fn new(bench: Bench<'a>) -> Self {
-        Self { slots: bench.problem.workshop.slots(), bench, worths: HashMap::new(), left: HashSet::new() }
+    pub fn new(board: Scoreboard<'a>) -> Self {
+        Self { slots: board.problem.workshop.slots(), board, worths: HashMap::new(), left: HashSet::new() }
     }
 
     /// Goes on against other foes.
     pub fn face(&mut self, foes: Vec<Foe>) {
-        self.bench.face(foes);
+        self.board.face(foes);
         self.left.clear();
     }
 
@@ -124,11 +124,11 @@ impl<'a> Climb<'a> {
     fn bests(&self, roles: &[Role]) -> Vec<&Tried> {
         let mut seen = HashSet::new();
         let kind = |picks| Vec::from_iter(roles.iter().map(|&role| choice_of(role, self.slots, picks)));
-        self.bench.ranked().into_iter().filter(|tried| seen.insert(kind(&tried.picks))).collect()
+        self.board.ranked().into_iter().filter(|tried| seen.insert(kind(&tried.picks))).collect()
     }
 
-    pub fn best_of_each_calling(&self) -> Vec<Picks> {
-        self.bests(&[Role::Calling]).into_iter().map(|tried| tried.picks.clone()).collect()
+    pub fn best_of_each_class(&self) -> Vec<Picks> {
+        self.bests(&[Role::Class]).into_iter().map(|tried| tried.picks.clone()).collect()
     }
 
     /// Those of the bests that no step has set out from.
@@ -138,25 +138,25 @@ impl<'a> Climb<'a> {
     }
 
     /// In log odds.
-    fn best_in(&self, calling: Option<usize>) -> f64 {
-        let mut ranked = self.bench.ranked().into_iter();
+    fn best_in(&self, class: Option<usize>) -> f64 {
+        let mut ranked = self.board.ranked().into_iter();
         log_odds(
             ranked
-                .find(|tried| choice_of(Role::Calling, self.slots, &tried.picks) == calling)
+                .find(|tried| choice_of(Role::Class, self.slots, &tried.picks) == class)
                 .map_or(0.0, |tried| tried.score),
         )
     }
 
     pub fn follow_leaders(&mut self, steps: usize, progress: &dyn Progress) -> Result<()> {
         let (slots, mut aside) = (self.slots, 0);
-        let calling = |picks: &Picks| choice_of(Role::Calling, slots, picks);
+        let class = |picks: &Picks| choice_of(Role::Class, slots, picks);
         for _ in 0..steps {
-            let best = self.bench.ranked().first().and_then(|tried| calling(&tried.picks));
-            let mut leaders = self.leaders(&[Role::Calling, Role::Style]).into_iter();
-            let Some(leader) = leaders.find(|each| aside < STEPS_ASIDE || calling(each) == best) else {
+            let best = self.board.ranked().first().and_then(|tried| class(&tried.picks));
+            let mut leaders = self.leaders(&[Role::Class, Role::Style]).into_iter();
+            let Some(leader) = leaders.find(|each| aside < STEPS_ASIDE || class(each) == best) else {
                 break;
             };
-            aside += usize::from(calling(&leader) != best);
+            aside += usize::from(class(&leader) != best);
             self.step(&leader)?;
             progress.advance(1);
         }
@@ -165,19 +165,19 @@ impl<'a> Climb<'a> {
 
     pub fn step(&mut self, here: &Picks) -> Result<()> {
         let Some(worths) = self.measure(here)? else { return Ok(()) };
-        let mut plans = propose(self.bench.problem, here, &worths);
+        let mut plans = propose(self.board.problem, here, &worths);
         // Costs do not quite add up, so on a small budget every plan may overspend.
         if plans.is_empty() {
             plans.push(plainest(self.slots, here));
         }
-        self.bench.score(&plans, &())?;
-        self.worths.insert(choice_of(Role::Calling, self.slots, here), worths);
+        self.board.score(&plans, &())?;
+        self.worths.insert(choice_of(Role::Class, self.slots, here), worths);
         Ok(())
     }
 
     /// Plans around each of the choices that would add most to the best build, and steps from the best plan.
     pub fn leap(&mut self) -> Result<()> {
-        let Some(here) = self.bench.ranked().first().map(|tried| tried.picks.clone()) else { return Ok(()) };
+        let Some(here) = self.board.ranked().first().map(|tried| tried.picks.clone()) else { return Ok(()) };
         let Some(worths) = self.measure(&here)? else { return Ok(()) };
         let best_of = |(at, worths): (usize, &Vec<Option<f64>>)| {
             let known = worths.iter().enumerate().filter_map(|(choice, worth)| Some(((*worth)?, at, choice)));
@@ -190,9 +190,9 @@ impl<'a> Climb<'a> {
             let mut worths = worths.clone();
             worths[at].fill(None);
             worths[at][choice] = Some(worth);
-            plans.extend(propose(self.bench.problem, &here, &worths));
+            plans.extend(propose(self.board.problem, &here, &worths));
         }
-        let scored = self.bench.score(&plans, &())?.into_iter().zip(&plans);
+        let scored = self.board.score(&plans, &())?.into_iter().zip(&plans);
         let fresh = scored.filter_map(|(score, plan)| {
             Some((score.filter(|score| !self.left.contains(&score.to_bits()))?, plan))
         });
@@ -201,15 +201,15 @@ impl<'a> Climb<'a> {
 
     /// What each change would add to a build, unless no budget would allow that build.
     fn measure(&mut self, here: &Picks) -> Result<Option<Worths>> {
-        let Some(score) = self.bench.score(std::slice::from_ref(here), &())?[0] else { return Ok(None) };
+        let Some(score) = self.board.score(std::slice::from_ref(here), &())?[0] else { return Ok(None) };
         self.left.insert(score.to_bits());
-        let earlier = self.worths.get(&choice_of(Role::Calling, self.slots, here));
+        let earlier = self.worths.get(&choice_of(Role::Class, self.slots, here));
         let mut worths = Vec::from_iter(self.slots.iter().map(|slot| vec![None; slot.choices.len()]));
         let mut changes = Vec::new();
         // A large budget is many steps from where a search sets out, so far choices are guessed from the next steps.
-        let looks_far = self.bench.problem.workshop.outgrows_champions();
+        let looks_far = self.board.problem.workshop.outgrows_champions();
         let is_guide = |choice: &Choice| looks_far && !choice.ranks.is_empty();
-        for (at, slot) in self.slots.iter().enumerate().filter(|(_, slot)| slot.role != Role::Calling) {
+        for (at, slot) in self.slots.iter().enumerate().filter(|(_, slot)| slot.role != Role::Class) {
             for (choice, each) in slot.choices.iter().enumerate() {
                 let was = || earlier.and_then(|all| Some(all[at][choice]? - all[at][here[at]]?));
                 if slot.role == Role::Means || choice == here[at] {
@@ -223,7 +223,7 @@ impl<'a> Climb<'a> {
             }
         }
         let builds = Vec::from_iter(changes.iter().map(|&(slot, choice)| with(here, slot, choice)));
-        for ((slot, choice), changed) in changes.into_iter().zip(self.bench.score(&builds, &())?) {
+        for ((slot, choice), changed) in changes.into_iter().zip(self.board.score(&builds, &())?) {
             worths[slot][choice] = changed.map(|changed| log_odds(changed) - log_odds(score));
         }
         for (at, slot) in self.slots.iter().enumerate() {

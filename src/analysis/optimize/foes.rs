@@ -1,6 +1,6 @@
 //! Whom builds are tried against, and how the best builds found become the next foes.
 
-use super::{Problem, bench::Picks, climb::starts, scoring::Scoring};
+use super::{Problem, climb::starts, scoreboard::Picks, scoring::Scoring};
 use crate::{analysis::estimate::Estimate, error::Result, systems::Sheet};
 
 /// Every foe multiplies the work, so there are no more than this, and none with a smaller share.

@@ -3,9 +3,9 @@
 //! This is the double oracle method of game theory, with the search as its oracle.
 
 use super::{
-    bench::{Bench, Picks},
     climb::{Climb, starts},
     foes::Rivals,
+    scoreboard::{Picks, Scoreboard},
     tidy::tidy,
 };
 use crate::{analysis::settings::Progress, error::Result};
@@ -15,23 +15,23 @@ pub(crate) const CLEAR_WIN: f64 = 0.55;
 /// The search goes on past a smaller win, so that scoring afresh seldom turns that into a clear one.
 const WORTH_FOLLOWING: f64 = CLEAR_WIN - 0.01;
 const MOST_GENERATIONS: usize = 14;
-/// Every calling gets a step in this many generations. Later, only so many of the best do.
+/// Every class gets a step in this many generations. Later, only so many of the best do.
 const OPEN_GENERATIONS: usize = 3;
-const LEADING_CALLINGS: usize = 2;
+const LEADING_CLASSES: usize = 2;
 
-/// Gives the bench of the last foes, and how many generations there were.
+/// Gives the scoreboard of the last foes, and how many generations there were.
 pub(super) fn grow<'a>(
-    bench: Bench<'a>,
+    board: Scoreboard<'a>,
     listing: Option<&[Picks]>,
     progress: &dyn Progress,
-) -> Result<(Bench<'a>, usize)> {
-    let (problem, scoring) = (bench.problem, bench.scoring);
-    let (mut climb, mut rivals) = (Climb::new(bench), Rivals::default());
+) -> Result<(Scoreboard<'a>, usize)> {
+    let (problem, scoring) = (board.problem, board.scoring);
+    let (mut climb, mut rivals) = (Climb::new(board), Rivals::default());
     progress.start(MOST_GENERATIONS as u64);
     let mut generation = 1;
     loop {
         let (best, score) = match listing {
-            Some(builds) => climb.bench.best_of(builds)?.ok_or_else(|| problem.dead_end())?,
+            Some(builds) => climb.board.best_of(builds)?.ok_or_else(|| problem.dead_end())?,
             None => search(&mut climb, generation)?,
         };
         progress.advance(1);
@@ -42,26 +42,26 @@ pub(super) fn grow<'a>(
         if !rivals.admit(problem, best, scoring)? && may_stop {
             break;
         }
-        let carried = [climb.best_of_each_calling(), rivals.builds.clone()].concat();
+        let carried = [climb.best_of_each_class(), rivals.builds.clone()].concat();
         climb.face(rivals.strongest(problem));
-        climb.bench.score(&carried, &())?;
+        climb.board.score(&carried, &())?;
         generation += 1;
     }
-    Ok((climb.bench, generation))
+    Ok((climb.board, generation))
 }
 
 /// The best build that a few steps find against the present foes, and its score.
 fn search(climb: &mut Climb, generation: usize) -> Result<(Picks, f64)> {
-    let problem = climb.bench.problem;
-    let mut leaders = if generation == 1 { starts(problem) } else { climb.best_of_each_calling() };
+    let problem = climb.board.problem;
+    let mut leaders = if generation == 1 { starts(problem) } else { climb.best_of_each_class() };
     if generation > OPEN_GENERATIONS {
-        leaders.truncate(LEADING_CALLINGS);
+        leaders.truncate(LEADING_CLASSES);
     }
     leaders.iter().try_for_each(|leader| climb.step(leader))?;
     climb.follow_leaders(1, &())?;
     let best = |climb: &mut Climb| {
-        let picks = climb.bench.top(1).pop().ok_or_else(|| problem.dead_end())?;
-        tidy(&mut climb.bench, picks)
+        let picks = climb.board.top(1).pop().ok_or_else(|| problem.dead_end())?;
+        tidy(&mut climb.board, picks)
     };
     let found = best(climb)?;
     if generation < OPEN_GENERATIONS || found.1 > WORTH_FOLLOWING {

@@ -1,12 +1,12 @@
 //! What is the most broken legal build?
 
-mod bench;
 pub(crate) mod classes;
 mod climb;
 mod foes;
 mod grow;
 mod guess;
-mod plan;
+mod knapsack;
+mod scoreboard;
 mod scoring;
 #[cfg(test)]
 mod tests;
@@ -18,9 +18,9 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use self::{
-    bench::{Bench, Picks},
     climb::{choice_of, climb},
     grow::grow,
+    scoreboard::{Picks, Scoreboard},
     scoring::Scoring,
     tidy::{tidy, trim},
 };
@@ -137,8 +137,8 @@ pub(crate) struct Optimum {
     pub foes: Vec<Foe>,
     /// How many sets of foes the search met, if they grew.
     pub generations: Option<usize>,
-    /// The best score found in each calling, the highest first.
-    pub callings: Vec<(String, Estimate)>,
+    /// The best score found in each class, the highest first.
+    pub classes: Vec<(String, Estimate)>,
 }
 
 pub(crate) struct Finalist {
@@ -200,24 +200,24 @@ fn optimize_among(
         None if is_heavy => Scoring::strong(settings),
         None => Scoring::plain(settings),
     };
-    let mut bench = Bench::new(problem, foes, scoring);
+    let mut board = Scoreboard::new(problem, foes, scoring);
     let mut generations = None;
     if grows {
-        let (last, count) = grow(bench, listing, progress)?;
-        (bench, generations) = (last, Some(count));
+        let (last, count) = grow(board, listing, progress)?;
+        (board, generations) = (last, Some(count));
     } else if let Some(builds) = listing {
-        bench.score(builds, progress)?;
+        board.score(builds, progress)?;
     } else {
-        bench = climb(bench, progress)?;
+        board = climb(board, progress)?;
     }
     if is_heavy {
-        let best = Vec::from_iter(shortlist(&bench, count + SPARE_FINALISTS)?.into_iter().cloned());
-        bench.narrow(&best)?;
-        bench.top(count).into_iter().try_for_each(|picks| tidy(&mut bench, picks).map(drop))?;
+        let best = Vec::from_iter(shortlist(&board, count + SPARE_FINALISTS)?.into_iter().cloned());
+        board.narrow(&best)?;
+        board.top(count).into_iter().try_for_each(|picks| tidy(&mut board, picks).map(drop))?;
     }
 
     let spare = if is_heavy { SPARE_OF_NARROWED } else { SPARE_FINALISTS };
-    let mut finalists = problem.judge(&shortlist(&bench, count + spare)?, &bench.foes, settings, progress)?;
+    let mut finalists = problem.judge(&shortlist(&board, count + spare)?, &board.foes, settings, progress)?;
     let mut trimmed = HashSet::new();
     loop {
         finalists.sort_by(|one, other| other.score.value.total_cmp(&one.score.value));
@@ -226,49 +226,49 @@ fn optimize_among(
         // A listing holds the cheapest of all builds that fight alike.
         let mut shown = finalists.iter_mut().take(if listing.is_some() { 0 } else { count });
         let Some(finalist) = shown.find(|each| !trimmed.contains(&each.picks)) else { break };
-        let picks = trim(&bench, finalist.picks.clone())?;
+        let picks = trim(&board, finalist.picks.clone())?;
         if picks != finalist.picks {
-            *finalist = problem.judge(&[&picks], &bench.foes, settings, &())?.remove(0);
+            *finalist = problem.judge(&[&picks], &board.foes, settings, &())?.remove(0);
         }
         trimmed.insert(picks);
     }
 
-    let (slots, mut callings) = (problem.workshop.slots(), IndexMap::new());
-    let slot = slots.iter().find(|slot| slot.role == Role::Calling);
+    let (slots, mut classes) = (problem.workshop.slots(), IndexMap::new());
+    let slot = slots.iter().find(|slot| slot.role == Role::Class);
     for finalist in &finalists {
-        if let Some((slot, choice)) = slot.zip(choice_of(Role::Calling, slots, &finalist.picks)) {
-            callings.entry(choice).or_insert((slot.choices[choice].name.clone(), finalist.score));
+        if let Some((slot, choice)) = slot.zip(choice_of(Role::Class, slots, &finalist.picks)) {
+            classes.entry(choice).or_insert((slot.choices[choice].name.clone(), finalist.score));
         }
     }
     Ok(Optimum {
         engine: engine_of(finalists.iter().flat_map(|each| &each.outcomes)),
         is_exhaustive: listing.is_some(),
         // A listing is tried whole against each set of foes.
-        tried: listing.map_or(bench.count(), <[_]>::len),
+        tried: listing.map_or(board.count(), <[_]>::len),
         builds: finalists.into_iter().take(count).collect(),
-        foes: bench.foes,
+        foes: board.foes,
         generations,
-        callings: callings.into_values().collect(),
+        classes: classes.into_values().collect(),
     })
 }
 
-/// The best `count` builds that differ in a fight, and the best of each calling.
-fn shortlist<'a>(bench: &'a Bench, count: usize) -> Result<Vec<&'a Picks>> {
-    let problem = bench.problem;
+/// The best `count` builds that differ in a fight, and the best of each class.
+fn shortlist<'a>(board: &'a Scoreboard, count: usize) -> Result<Vec<&'a Picks>> {
+    let problem = board.problem;
     // Of builds that fight alike, the cheapest stands for all.
-    let mut ranked = bench.ranked();
+    let mut ranked = board.ranked();
     for alike in ranked.chunk_by_mut(|one, other| one.score - other.score <= ROUNDING) {
         alike.sort_by_cached_key(|tried| {
             problem.excess(&tried.picks).map(|cost| (cost.points, cost.money as i64))
         });
     }
     let slots = problem.workshop.slots();
-    let calling = |picks| choice_of(Role::Calling, slots, picks);
+    let class = |picks| choice_of(Role::Class, slots, picks);
     ranked.dedup_by(|next, kept| {
-        (kept.score - next.score).abs() <= ROUNDING && calling(&kept.picks) == calling(&next.picks)
+        (kept.score - next.score).abs() <= ROUNDING && class(&kept.picks) == class(&next.picks)
     });
     let mut seen = HashSet::new();
-    let is_finalist = |&(at, picks): &(usize, _)| seen.insert(calling(picks)) | (at < count);
+    let is_finalist = |&(at, picks): &(usize, _)| seen.insert(class(picks)) | (at < count);
     let picks = Vec::from_iter(
         ranked.iter().map(|tried| &tried.picks).enumerate().filter(is_finalist).map(|each| each.1),
     );

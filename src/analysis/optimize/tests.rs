@@ -80,8 +80,8 @@ fn what_is_useless_is_given_back_and_spent_again() {
     let fixed = Node::parse("fixed", &FIXED.replace("advantages = []", "")).unwrap();
     let problem = Problem::new(&scenario, &fixed, &[], None).unwrap();
     let settings = Settings { trials: 5_000, ..Settings::default() };
-    let mut bench =
-        Bench::new(&problem, vec![scenario.sheets().next().unwrap().into()], Scoring::plain(&settings));
+    let mut board =
+        Scoreboard::new(&problem, vec![scenario.sheets().next().unwrap().into()], Scoring::plain(&settings));
 
     let slots = problem.workshop.slots();
     let has = |picks: &Picks, feature: &str| problem.workshop.build(picks).features.contains(&feature.into());
@@ -91,11 +91,11 @@ fn what_is_useless_is_given_back_and_spent_again() {
         picks = takers.map(|at| climb::with(&picks, at, 1)).find(|picks| has(picks, feature)).unwrap();
     }
     assert_eq!(problem.account(&picks).unwrap().points_spent, 19);
-    let trimmed = trim(&bench, picks.clone()).unwrap();
+    let trimmed = trim(&board, picks.clone()).unwrap();
     assert!(has(&trimmed, "Dwaur Oath-Weapon") && problem.account(&trimmed).unwrap().points_spent == 5);
 
-    let before = bench.best_of(&[trimmed]).unwrap().unwrap().1;
-    let (filled, after) = tidy(&mut bench, picks).unwrap();
+    let before = board.best_of(&[trimmed]).unwrap().unwrap().1;
+    let (filled, after) = tidy(&mut board, picks).unwrap();
     assert!(
         problem.is_legal(&filled) && problem.account(&filled).unwrap().points_spent >= 19 && after > before
     );

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::{
-    bench::{Bench, Picks},
     climb::with,
+    scoreboard::{Picks, Scoreboard},
 };
 use crate::{
     error::Result,
@@ -16,8 +16,8 @@ use crate::{
 const FIGHTS: [u64; 2] = [50, 3_000];
 
 /// A legal build trimmed and then filled, with its score.
-pub(super) fn tidy(bench: &mut Bench, picks: Picks) -> Result<(Picks, f64)> {
-    let (problem, mut picks) = (bench.problem, trim(bench, picks)?);
+pub(super) fn tidy(board: &mut Scoreboard, picks: Picks) -> Result<(Picks, f64)> {
+    let (problem, mut picks) = (board.problem, trim(board, picks)?);
     loop {
         let points =
             |picks: &Picks| problem.excess(picks).filter(|cost| cost.is_legal()).map(|cost| cost.points);
@@ -27,9 +27,9 @@ pub(super) fn tidy(bench: &mut Bench, picks: Picks) -> Result<(Picks, f64)> {
                 && slot.choices[to].made_of.is_empty()
                 && slot.choices[to].is_near(&slot.choices[from])
         };
-        let dearer = changes(bench, &picks, is_next).into_par_iter().filter(|changed| points(changed) > now);
+        let dearer = changes(board, &picks, is_next).into_par_iter().filter(|changed| points(changed) > now);
         let builds = [vec![picks.clone()], dearer.collect()].concat();
-        let (best, score) = bench.best_of(&builds)?.ok_or_else(|| problem.dead_end())?;
+        let (best, score) = board.best_of(&builds)?.ok_or_else(|| problem.dead_end())?;
         if best == picks {
             return Ok((picks, score));
         }
@@ -37,11 +37,11 @@ pub(super) fn tidy(bench: &mut Bench, picks: Picks) -> Result<(Picks, f64)> {
     }
 }
 
-/// A legal build without the purchases that change nothing against the bench's foes.
-pub(super) fn trim(bench: &Bench, mut picks: Picks) -> Result<Picks> {
-    let problem = bench.problem;
+/// A legal build without the purchases that change nothing against the scoreboard's foes.
+pub(super) fn trim(board: &Scoreboard, mut picks: Picks) -> Result<Picks> {
+    let problem = board.problem;
     let endings = |picks: &Picks, foe, fights| {
-        Ok(bench.scoring.tally(&problem.matchup(picks, foe)?, fights)?.sides.map(|side| side.wins_by_round))
+        Ok(board.scoring.tally(&problem.matchup(picks, foe)?, fights)?.sides.map(|side| side.wins_by_round))
     };
     let is_less = |slot: &Slot, from: usize, to: usize| {
         let (had, has) = (&slot.choices[from], &slot.choices[to]);
@@ -54,14 +54,14 @@ pub(super) fn trim(bench: &Bench, mut picks: Picks) -> Result<Picks> {
             && is_within
     };
     while let Some(now) = problem.excess(&picks) {
-        let mut cheaper = changes(bench, &picks, is_less);
+        let mut cheaper = changes(board, &picks, is_less);
         cheaper.retain(|changed| {
             let saving = problem.excess(changed).filter(|cost| cost.is_legal()).map(|cost| now - cost);
             // Points count first, since giving back unspent wealth saves points and leaves less money.
             saving.is_some_and(|it| it.points > 0 || (it.points == 0 && it.money > 0.0))
         });
         for (foe, fights) in
-            FIGHTS.into_iter().flat_map(|fights| bench.foes.iter().map(move |foe| (foe, fights)))
+            FIGHTS.into_iter().flat_map(|fights| board.foes.iter().map(move |foe| (foe, fights)))
         {
             if !cheaper.is_empty() {
                 let before = endings(&picks, foe, fights)?;
@@ -78,8 +78,8 @@ pub(super) fn trim(bench: &Bench, mut picks: Picks) -> Result<Picks> {
 }
 
 /// The builds that differ in one slot, where `wanted` holds of the slot, the choice now taken and the other.
-fn changes(bench: &Bench, picks: &Picks, wanted: impl Fn(&Slot, usize, usize) -> bool) -> Vec<Picks> {
-    let slots = bench.problem.workshop.slots();
+fn changes(board: &Scoreboard, picks: &Picks, wanted: impl Fn(&Slot, usize, usize) -> bool) -> Vec<Picks> {
+    let slots = board.problem.workshop.slots();
     let all = slots.iter().enumerate().flat_map(|(at, slot)| (0..slot.choices.len()).map(move |to| (at, to)));
     all.filter(|&(at, to)| to != picks[at] && wanted(&slots[at], picks[at], to))
         .map(|(at, to)| with(picks, at, to))

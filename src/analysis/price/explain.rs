@@ -1,6 +1,6 @@
 //! One item in depth: what each of its properties adds, and what would make it fair.
 
-use super::{Comparison, Field, Question, Rates};
+use super::{Comparison, Measurements, Question, Rates};
 use crate::{analysis::estimate::Estimate, error::Result};
 
 pub(crate) struct Explanation {
@@ -32,8 +32,8 @@ pub(crate) struct Damage {
 
 impl Rates<'_> {
     pub(super) fn explain(&self, at: usize) -> Result<Explanation> {
-        let Field { question, settings, progress, records, reference: usual, .. } = self.field;
-        let Question { rules, gauntlet, wares, id: kind, reference, .. } = question;
+        let Measurements { question, settings, progress, records, reference: usual, .. } = self.measured;
+        let Question { scorer, gauntlet, wares, id: kind, reference, .. } = question;
         let (ware, record) = (&wares[at], &records[at]);
         let mut ways = indexmap::IndexMap::new();
         record.iter().flatten().for_each(|best| *ways.entry(best.way.clone()).or_insert(0) += 1);
@@ -47,13 +47,13 @@ impl Rates<'_> {
             return Ok(explanation);
         }
 
-        let shop = rules.scenario.system().shop();
+        let shop = scorer.scenario.system().shop();
         let mut variants = shop.variants(kind, ware, reference.map(|at| &wares[at]))?;
         let unfair = ware.price.filter(|_| self.ground(at).verdict().is_unfair());
         if unfair.is_none() {
             variants.damages.clear();
         }
-        let changed = rules.changed(variants.keys)?;
+        let changed = scorer.changed(variants.keys)?;
         let copies = changed.scenario.system().shop().wares(kind, &gauntlet.duels[0].wielder)?;
         let played = |named: Vec<(String, String)>| -> Result<Vec<_>> {
             let found = named
@@ -80,7 +80,7 @@ impl Rates<'_> {
         if let Some(price) = unfair.filter(|_| !variants.damages.is_empty()) {
             let damages = played(variants.damages)?.into_iter().filter_map(|(damage, record)| {
                 let ([strength, on_scale], found) =
-                    (self.field.ranges(&record)?, Comparison::of(&record, usual, &gauntlet.all())?);
+                    (self.measured.ranges(&record)?, Comparison::of(&record, usual, &gauntlet.all())?);
                 let fair_price = self.fair_range(on_scale)?;
                 let is_fair = self.miss_of(price, fair_price.value).abs() <= 1.0;
                 is_fair.then_some(Damage { damage, gain: found.gain, strength, fair_price })

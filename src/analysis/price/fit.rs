@@ -1,4 +1,7 @@
 //! The going rate: one rising line of price on strength for a whole kind, which a few absurd prices cannot move.
+//!
+//! If weapons of strength 0, 1 and 2 cost 10, 20 and 40, the line doubles with each step, and one of strength 1 is fair
+//! at 20. Should that one cost 2,000, it gets no weight in the fit, and so is held against the line of the others.
 
 use crate::{analysis::scores::ROUNDING, systems::wares::Scale};
 
@@ -21,7 +24,7 @@ const LOOSE_SLOPES: [f64; 2] = [0.7, 2.8];
 const DEAREST: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Line {
+pub(super) struct GoingRate {
     slope: f64,
     intercept: f64,
     scale: Scale,
@@ -52,7 +55,7 @@ pub(super) fn miss(price: f64, fair: f64, scale: Scale) -> f64 {
     }
 }
 
-impl Line {
+impl GoingRate {
     pub fn through(points: &[Point], scale: Scale) -> Option<Self> {
         if points.len() < FEWEST {
             return None;
@@ -172,7 +175,7 @@ mod tests {
     #[test]
     fn a_third_of_the_prices_can_be_absurd() {
         let points = [doubling(6), vec![(2.0, 1e6), (9.0, 1.0), (9.5, 1.0)]].concat();
-        let line = Line::through(&points, Scale::Logarithmic).unwrap();
+        let line = GoingRate::through(&points, Scale::Logarithmic).unwrap();
         assert!((line.price(0.0) - 10.0).abs() < 1e-9 && (line.price(7.0) - 1280.0).abs() < 1e-6);
         assert!(!line.is_loose);
     }
@@ -180,7 +183,7 @@ mod tests {
     #[test]
     fn a_list_that_runs_backwards_still_gets_a_rising_line() {
         let points = Vec::from_iter(doubling(6).into_iter().map(|(strength, price)| (-strength, price)));
-        let line = Line::through(&points, Scale::Logarithmic).unwrap();
+        let line = GoingRate::through(&points, Scale::Logarithmic).unwrap();
         assert!(line.is_loose && line.price(0.0) > line.price(-1.0) && line.sure_miss() > 2.0);
     }
 
@@ -188,7 +191,7 @@ mod tests {
     fn points_are_fitted_through_zero() {
         // The rates are 2, 3 and 10 a logit, with weights 1, 2 and 0.5.
         let points = [(1.0, 2.0), (-2.0, -6.0), (0.5, 5.0)];
-        assert_eq!(Line::through(&points, Scale::Linear).unwrap().price(10.0), 30.0);
+        assert_eq!(GoingRate::through(&points, Scale::Linear).unwrap().price(10.0), 30.0);
         let points = [(0.0, 1.0), (1.0, 3.0), (2.0, 2.0), (3.0, 7.0)];
         assert!((correlation(&points, Scale::Linear) - 8.5 / (5.0_f64 * 20.75).sqrt()).abs() < 1e-12);
     }

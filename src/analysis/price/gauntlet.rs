@@ -1,12 +1,15 @@
 //! The duels that prices rest on, and how a ware fares in each.
+//!
+//! A *gauntlet* is a fixed set of duels: every wielder against every foe, in every mix of situations. One wielder, two
+//! foes and three armors make six. A *ware* is anything with a price, and the wielder takes it into each duel in turn.
 
 use indexmap::IndexMap;
 
-use super::{Rules, session};
+use super::{Scorer, session};
 use crate::{
     analysis::{
         estimate::Estimate,
-        scores::{self, Outcome},
+        scores,
         settings::{Engine, Progress, Settings},
     },
     error::{Error, Result},
@@ -29,7 +32,7 @@ const MOST_DUELS: usize = 1000;
 const NONE: &str = "none";
 
 pub(crate) struct Gauntlet {
-    pub duels: Vec<Duel>,
+    pub duels: Vec<GauntletDuel>,
     /// The wielders, foes and situations that only some duels have.
     pub parts: IndexMap<String, Vec<usize>>,
     /// The parts that a range spans.
@@ -39,7 +42,7 @@ pub(crate) struct Gauntlet {
 }
 
 #[derive(Clone)]
-pub(crate) struct Duel {
+pub(crate) struct GauntletDuel {
     pub wielder: Sheet,
     meets: Meets,
     parts: Vec<String>,
@@ -107,7 +110,7 @@ impl Gauntlet {
         for (wielder, foe) in wielders.iter().flat_map(|wielder| foes.iter().map(move |foe| (wielder, foe))) {
             let parts = vec![format!("as {}", wielder.name), format!("vs {}", foe.name)];
             let meets = Meets::Foe { sheet: foe.clone(), distance: None, fights };
-            duels.push(Duel { wielder: wielder.clone(), meets, parts });
+            duels.push(GauntletDuel { wielder: wielder.clone(), meets, parts });
         }
         let mut names =
             Vec::from_iter((0..2).flat_map(|nth| duels.iter().map(move |duel| duel.parts[nth].clone())));
@@ -163,7 +166,7 @@ impl Gauntlet {
             let places =
                 if wielders.is_empty() { vec![0] } else { wielders.iter().filter_map(place).collect() };
             places.first().ok_or_else(|| Error::new("no wielder is in this day's party").at(&asked.place))?;
-            duels.extend(places.into_iter().map(|at| Duel {
+            duels.extend(places.into_iter().map(|at| GauntletDuel {
                 wielder: day.party[at].sheet.clone(),
                 parts: vec![format!("as {}", day.party[at].sheet.name), name.to_owned()],
                 meets: Meets::Day(day.clone(), at),
@@ -175,7 +178,7 @@ impl Gauntlet {
     }
 
     fn of_duels(
-        duels: Vec<Duel>,
+        duels: Vec<GauntletDuel>,
         names: &[String],
         slices: Option<&Many<Spanned<String>>>,
         session: Option<Within<1, 20>>,
@@ -225,15 +228,16 @@ impl Gauntlet {
     pub fn duels_for(&self, name: &str, usual: &GauntletKeys) -> Vec<usize> {
         let groups = if let Some(Situations::Own(groups)) = &usual.situations { &groups[..] } else { &[] };
         let model = groups.iter().flat_map(|group| group.iter()).find(|(its, _)| its.value == name);
-        let is_like = |duel: &Duel, model: &Situation| {
+        let is_like = |duel: &GauntletDuel, model: &Situation| {
             let is_on = |node: &Node| matches!(node.value, Value::Switch(true));
             let mut keys = model.wielder.iter().flat_map(|keys| keys.table().into_iter().flatten());
             (model.distance.is_none() || matches!(duel.meets, Meets::Foe { distance: Some(1..), .. }))
                 && keys.all(|(key, value)| !is_on(value) || duel.wielder.node.get(key).is_some_and(is_on))
         };
-        let is_named = |duel: &Duel| duel.parts.iter().any(|part| names::fold(part) == names::fold(name));
+        let is_named =
+            |duel: &GauntletDuel| duel.parts.iter().any(|part| names::fold(part) == names::fold(name));
         let has_named = self.duels.iter().any(is_named);
-        let fits = |duel: &Duel| {
+        let fits = |duel: &GauntletDuel| {
             if has_named { is_named(duel) } else { model.is_some_and(|(_, model)| is_like(duel, model)) }
         };
         Vec::from_iter((0..self.duels.len()).filter(|&at| fits(&self.duels[at])))
@@ -243,7 +247,7 @@ impl Gauntlet {
     pub fn records(
         &self,
         wares: &[&Ware],
-        rules: &Rules,
+        scorer: &Scorer,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Vec<Record>> {
@@ -253,7 +257,7 @@ impl Gauntlet {
             let mut best: Option<Best> = None;
             for (way, sheet) in (ware.equip)(&duel.wielder) {
                 let (score, engine) = self
-                    .score(ware, duel, &sheet, rules, settings)
+                    .score(ware, duel, &sheet, scorer, settings)
                     .map_err(|error| error.within(format!("{} ({})", ware.name, duel.parts.join(", "))))?;
                 if best.as_ref().is_none_or(|best| score.value > best.score.value + scores::ROUNDING) {
                     best = Some(Best { score, way, engine });
@@ -267,26 +271,26 @@ impl Gauntlet {
     fn score(
         &self,
         ware: &Ware,
-        duel: &Duel,
+        duel: &GauntletDuel,
         sheet: &Sheet,
-        rules: &Rules,
+        scorer: &Scorer,
         settings: &Settings,
     ) -> Result<(Estimate, Engine)> {
         let with = duel.contest(sheet);
-        let Outcome { score, engine, .. } = rules.outcome(&with, settings)?;
+        let (score, engine) = scorer.score(&with, settings)?;
         if !ware.lasts_a_session || self.session == 1 {
             return Ok((score, engine));
         }
         let without = duel.contest(&duel.wielder);
         let (share, bare) =
-            (rules.share(&with, &without, self.session)?, rules.outcome(&without, settings)?.score);
+            (scorer.share(&with, &without, self.session)?, scorer.score(&without, settings)?.0);
         let [value, low, high] = [(score.value, bare.value), (score.low, bare.low), (score.high, bare.high)]
             .map(|(full, bare)| bare + share * (full - bare));
         Ok((Estimate { value, low, high }, engine))
     }
 }
 
-impl Duel {
+impl GauntletDuel {
     fn is_a_day(&self) -> bool {
         !matches!(self.meets, Meets::Foe { fights: 1, .. })
     }

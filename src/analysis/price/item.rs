@@ -1,6 +1,6 @@
 //! All that is said of one item's price.
 
-use super::{Comparison, Ground, Rates, Verdict, reason};
+use super::{Comparison, Ground, Rates, Verdict, reason, strength::NoWorse};
 use crate::{analysis::estimate::Estimate, systems::wares::Scale};
 
 /// A fair price whose range spans more than this factor, which is twice the span of what is fair, says little.
@@ -76,21 +76,19 @@ impl Item {
 impl Rates<'_> {
     /// Every listed item, in words.
     pub fn items(&self) -> Vec<Item> {
-        let mut items = Vec::from_iter(self.field.question.listed().map(|at| self.item(at)));
+        let mut items = Vec::from_iter(self.measured.question.listed().map(|at| self.item(at)));
         reason::put_in_words(&mut items, self);
         items
     }
 
     /// All but its words, its flips and its substitute by quality.
     pub(super) fn item(&self, at: usize) -> Item {
-        let (field, question) = (self.field, self.field.question);
-        let (ware, record) = (&question.wares[at], &field.records[at]);
-        let (ground, rivals, ranges) = (self.ground(at), self.rivals(at), field.ranges(record));
-        let dominating = || {
-            let no_worse = rivals.iter().filter(|(_, [is_no_worse, ..])| *is_no_worse);
-            no_worse.map(|&(rival, _)| &question.wares[rival])
-        };
-        let is_priced = field.competes(at) && ground != Ground::Untried;
+        let (measured, question) = (self.measured, self.measured.question);
+        let (ware, record) = (&question.wares[at], &measured.records[at]);
+        let (ground, ranges) = (self.ground(at), measured.ranges(record));
+        let no_worse = self.rivals(at).filter(|(_, how)| *how >= NoWorse::AsFound);
+        let dominating = Vec::from_iter(no_worse.map(|(rival, _)| &question.wares[rival]));
+        let is_priced = measured.competes(at) && ground != Ground::Untried;
         let fair_price = ranges.filter(|_| is_priced).and_then(|[_, strength]| self.fair_range(strength));
         let is_wide = |fair: Estimate| match question.kind.scale {
             Scale::Logarithmic => fair.high > WIDE * fair.low,
@@ -98,11 +96,7 @@ impl Rates<'_> {
                 fair.high.abs().max(fair.low.abs()) > WIDE * fair.high.abs().min(fair.low.abs()).max(1.0)
             }
         };
-        let strength = field.wholes[at].map_or(Estimate::exact(0.0), |whole| whole.strength);
-        let holds_at =
-            |end: f64| self.ground_if_stronger(at, end - strength.value).verdict() == ground.verdict();
-        let is_dominated = |how: usize| rivals.iter().any(|(_, is_no_worse)| is_no_worse[how]);
-        let part = |duels: &Vec<usize>| Comparison::of(record, &field.reference, duels);
+        let part = |duels: &Vec<usize>| Comparison::of(record, &measured.reference, duels);
         Item {
             id: ware.id.clone(),
             name: ware.name.clone(),
@@ -110,7 +104,7 @@ impl Rates<'_> {
             rare: ware.rare,
             needs: ware.needs.clone(),
             purpose: question.purposes.get(&at).map(|purpose| purpose.name.clone()),
-            comparison: field.wholes[at],
+            comparison: measured.wholes[at],
             parts: question.gauntlet.parts.values().map(part).collect(),
             strength: ranges.map(|[found, _]| found),
             fair_price,
@@ -118,15 +112,14 @@ impl Rates<'_> {
             verdict: ground.verdict(),
             ground,
             depends_on_the_foe: fair_price.is_some_and(is_wide),
-            dominated_by: dominating().map(|rival| rival.id.clone()).collect(),
-            same_skill: dominating()
+            dominated_by: dominating.iter().map(|rival| rival.id.clone()).collect(),
+            same_skill: dominating
+                .iter()
                 .find(|rival| rival.skills.iter().any(|skill| ware.skills.contains(skill)))
                 .map(|rival| rival.id.clone()),
             by_quality: None,
             flips: Vec::new(),
-            is_settled: is_dominated(1) == is_dominated(2)
-                && holds_at(strength.low)
-                && holds_at(strength.high),
+            is_settled: self.is_settled(at),
             words: String::new(),
             reason: String::new(),
         }

@@ -2,29 +2,31 @@
 //! as much strength. `docs/pricing.md` gives the method.
 
 mod explain;
-mod field;
 mod fit;
 mod gauntlet;
 mod item;
+mod measurements;
+mod memo;
 mod money;
 mod quality;
 mod question;
 mod reason;
-mod rules;
 mod rulings;
+mod scorer;
 mod session;
+mod staged;
 mod strength;
 mod verdict;
 
 pub(crate) use self::{
     explain::Explanation,
-    field::Field,
     fit::LEEWAY,
     gauntlet::{Gauntlet, Record},
     item::{Item, LeftOut},
+    measurements::Measurements,
     money::{Money, rounded},
     question::Question,
-    rules::Rules,
+    scorer::Scorer,
     session::FIGHTS_SAMPLED,
     strength::{Comparison, gain, logit},
     verdict::{Ground, Rates, Verdict},
@@ -74,23 +76,25 @@ pub(crate) struct Prices {
     /// None when every duel is exact.
     pub seed: Option<u64>,
     pub trials: Option<u64>,
+    /// The trials of the items that were settled early, if any were.
+    pub fewest_trials: Option<u64>,
 }
 
 pub(crate) fn price(question: &Question, settings: &Settings, progress: &dyn Progress) -> Result<Prices> {
     let Question { gauntlet, kind, .. } = question;
-    let field = Field::play(question, settings, progress)?;
-    let rates = field.rates();
+    let measured = Measurements::play_until_settled(question, settings, progress)?;
+    let rates = measured.rates();
     let mut items = Vec::from_iter(question.listed().map(|at| rates.item(at)));
     let is_bad_buy = |item: &Item| item.verdict == Verdict::Overpriced || !item.dominated_by.is_empty();
     let bad_buys = question.listed().zip(&items).filter(|(_, item)| is_bad_buy(item)).map(|(at, _)| at);
     let mut substitutes =
-        field.by_quality(question.item.map_or_else(|| bad_buys.collect(), |at| vec![at]))?;
+        measured.by_quality(question.item.map_or_else(|| bad_buys.collect(), |at| [at].into()))?;
     question.listed().zip(&mut items).for_each(|(at, item)| item.by_quality = substitutes.remove(&at));
-    field.try_rulings(&mut items)?;
+    measured.try_rulings(&mut items)?;
     reason::put_in_words(&mut items, &rates);
     reason::say_what_lasts(&mut items, question)?;
 
-    let engine = field.sampler();
+    let engine = measured.sampler();
     let elsewhere = ["whatever this scenario's gauntlet leaves out".to_owned()];
     Ok(Prices {
         kind: question.id.clone(),
@@ -98,7 +102,7 @@ pub(crate) fn price(question: &Question, settings: &Settings, progress: &dyn Pro
         money: question.money(),
         scale: kind.scale,
         reference: question.reference().name.clone(),
-        reference_score: Estimate::average(field.reference.iter().flatten().map(|best| best.score)),
+        reference_score: Estimate::average(measured.reference.iter().flatten().map(|best| best.score)),
         duels: gauntlet.duels.len(),
         is_of_days: gauntlet.is_of_days(),
         session: question.session(),
@@ -111,8 +115,9 @@ pub(crate) fn price(question: &Question, settings: &Settings, progress: &dyn Pro
         going_rate: going_rate(&rates, &items),
         explanation: question.item.map(|at| rates.explain(at)).transpose()?,
         engine: engine.unwrap_or(Engine::Exact),
-        seed: engine.map(|_| field.settings.seed),
-        trials: engine.map(|_| field.settings.trials),
+        seed: engine.map(|_| measured.settings.seed),
+        trials: engine.map(|_| measured.settings.trials),
+        fewest_trials: engine.and(measured.fewest_trials),
         items,
     })
 }
@@ -123,7 +128,7 @@ pub(crate) fn verdicts(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Vec<Item>> {
-    Ok(Field::play(question, settings, progress)?.rates().items())
+    Ok(Measurements::play_until_settled(question, settings, progress)?.rates().items())
 }
 
 fn going_rate(rates: &Rates, items: &[Item]) -> Vec<(f64, f64)> {
@@ -133,7 +138,7 @@ fn going_rate(rates: &Rates, items: &[Item]) -> Vec<(f64, f64)> {
     let Some((line, &first)) = rates.line.zip(strengths.first()) else { return Vec::new() };
     let Estimate { low, high, .. } = strength::range(first, strengths.into_iter());
     let steps = (0..=STEPS).map(|step| low + (high - low) * f64::from(step) / f64::from(STEPS));
-    steps.filter(|&at| !rates.field.is_useless(at)).map(|at| (at, line.price(at))).collect()
+    steps.filter(|&at| !rates.measured.is_useless(at)).map(|at| (at, line.price(at))).collect()
 }
 
 impl Kind {

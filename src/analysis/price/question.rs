@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Money, Rules, gauntlet::Gauntlet};
+use super::{Money, Scorer, gauntlet::Gauntlet};
 use crate::{
     error::{Error, Place, Result},
     scenario::{
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(crate) struct Question {
-    pub rules: Rules,
+    pub scorer: Scorer,
     keys: PriceKeys,
     /// The kind's id, and its name in a sentence.
     pub id: String,
@@ -61,24 +61,24 @@ impl Question {
 
     /// With an item and no kind, the kind is the first that has such an item.
     pub fn new(scenario: &Scenario, keys: &PriceKeys) -> Result<Self> {
-        Self::asked(&Rules::new(scenario), keys)
+        Self::asked(&Scorer::new(scenario)?, keys)
     }
 
     /// Of every item of a kind, on the scenario's gauntlet.
-    pub fn of_all(rules: &Rules, kind: &str) -> Result<Self> {
+    pub fn of_all(scorer: &Scorer, kind: &str) -> Result<Self> {
         let kind = Spanned { value: kind.to_owned(), place: Place::whole("--kind", kind) };
-        Self::asked(rules, &PriceKeys { kind: Some(kind), ..PriceKeys::default() })
+        Self::asked(scorer, &PriceKeys { kind: Some(kind), ..PriceKeys::default() })
     }
 
     /// The same question, of other rules.
-    pub fn under(&self, rules: Rules) -> Result<Self> {
-        Self::asked(&rules, &self.keys)
+    pub fn under(&self, scorer: Scorer) -> Result<Self> {
+        Self::asked(&scorer, &self.keys)
     }
 
-    fn asked(rules: &Rules, keys: &PriceKeys) -> Result<Self> {
-        let scenario = &rules.scenario;
+    fn asked(scorer: &Scorer, keys: &PriceKeys) -> Result<Self> {
+        let scenario = &scorer.scenario;
         let stock = scenario.system().shop().stock()?;
-        let asked = |kind| Self::of_kind(rules, &stock, kind, keys);
+        let asked = |kind| Self::of_kind(scorer, &stock, kind, keys);
         let kind = keys.kind.as_ref().map(|kind| stock.kinds.find(kind)).transpose()?;
         let Some(item) = &keys.item else { return asked(kind.unwrap_or(0)) };
         let (mut known, mut elsewhere) = (Vec::new(), None);
@@ -103,8 +103,8 @@ impl Question {
         })
     }
 
-    fn of_kind(rules: &Rules, stock: &Stock, at: usize, asked: &PriceKeys) -> Result<Self> {
-        let (scenario, own) = (&rules.scenario, asked.gauntlet.as_ref());
+    fn of_kind(scorer: &Scorer, stock: &Stock, at: usize, asked: &PriceKeys) -> Result<Self> {
+        let (scenario, own) = (&scorer.scenario, asked.gauntlet.as_ref());
         let (entry, unchanged) = (&stock.kinds[at], GauntletKeys::default());
         let own = own.or(scenario.questions().gauntlet.as_ref()).unwrap_or(&unchanged);
         let kinds: Vec<_> = Error::gather(own.kinds.iter().map(|kind| stock.kinds.find(kind)))?;
@@ -153,7 +153,7 @@ impl Question {
             vec![(String::new(), sheet)]
         };
         Ok(Self {
-            rules: rules.clone(),
+            scorer: scorer.clone(),
             keys: asked.clone(),
             rulings: rulings(scenario, own, &entry.gauntlet),
             purposes,

@@ -7,7 +7,7 @@ use crate::{analysis::estimate::Estimate, error::Result, systems::wares::Scale};
 
 /// `items` are all that the question lists.
 pub(super) fn put_in_words(items: &mut [Item], rates: &Rates) {
-    let (question, money) = (rates.field.question, rates.field.question.money());
+    let (question, money) = (rates.measured.question, rates.measured.question.money());
     for (nth, at) in question.listed().enumerate() {
         items[nth].words = words(&items[nth], question);
         items[nth].reason = reason(&items[nth], items, rates.is_projected(at), question, &money);
@@ -23,7 +23,7 @@ pub(super) fn say_what_lasts(items: &mut [Item], question: &Question) -> Result<
         }
         if ware.lasts_a_session && gauntlet.session > 1 {
             item.reason += &format!(" It is taken to last a session of {} fights.", gauntlet.session);
-        } else if let Some(supply) = gauntlet.fresh_supply(ware, &question.rules.scenario)? {
+        } else if let Some(supply) = gauntlet.fresh_supply(ware, &question.scorer.scenario)? {
             item.reason += &format!(
                 " This assumes a fresh fighter, with all of their {supply} in every fight; over a day it counts for less."
             );

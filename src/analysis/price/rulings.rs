@@ -1,38 +1,57 @@
 //! Whether a verdict holds under the other values of the rulings that bear on it.
 
-use super::{Field, Ground, Item, item::Flip};
-use crate::{error::Result, systems::wares::table};
+use std::collections::HashMap;
 
-impl Field<'_> {
+use super::{Ground, Item, Measurements, Rates, item::Flip};
+use crate::{error::Result, scenario::Node, systems::wares::table};
+
+/// Under another ruling no score is shown, so the first sample can be a sixteenth of the whole.
+const STAGES: u32 = 3;
+
+impl Measurements<'_> {
     /// Prices the kind again under each other value, one at a time, and notes each verdict that differs.
     pub fn try_rulings(&self, items: &mut [Item]) -> Result<()> {
         for (rule, value) in &self.question.rulings {
-            let keys = table([("rules", table([(rule, value.clone())]))]);
-            let flips = || -> Result<Vec<Item>> {
-                let question = self.question.under(self.question.rules.changed(keys)?)?;
-                let field = Field::play(&question, &self.settings, self.progress)?;
-                let rates = field.rates();
-                Ok(question.listed().map(|at| rates.item(at)).collect())
-            };
-            let others = flips().map_err(|error| error.within(format!("with rules.{rule} = {value}")))?;
-            for (item, other) in items.iter_mut().zip(others) {
-                // What more trials could undo is not the ruling's doing.
-                let is_rated = [&*item, &other]
-                    .iter()
-                    .all(|each| !matches!(each.ground, Ground::LeftOut(_) | Ground::Untried));
-                if other.verdict != item.verdict && is_rated && item.is_settled && other.is_settled {
-                    item.flips.push(Flip {
-                        rule: rule.clone(),
-                        value: value.to_string(),
-                        verdict: other.verdict,
-                        fair_price: match other.ground {
-                            Ground::AtHome(worth) => Some(worth),
-                            _ => other.fair_price.map(|fair| fair.value),
-                        },
-                    });
+            self.try_ruling(rule, value, items)
+                .map_err(|error| error.within(format!("with rules.{rule} = {value}")))?;
+        }
+        Ok(())
+    }
+
+    fn try_ruling(&self, rule: &str, value: &Node, items: &mut [Item]) -> Result<()> {
+        let keys = table([("rules", table([(rule, value.clone())]))]);
+        let question = self.question.under(self.question.scorer.changed(keys)?.for_verdicts_only())?;
+        // What more trials could undo is not the ruling's doing.
+        let firm =
+            question.listed().zip(&*items).filter(|(_, item)| item.is_settled && is_rated(item.ground));
+        let verdicts = HashMap::<_, _>::from_iter(firm.map(|(at, item)| (at, item.verdict)));
+        let differs =
+            |rates: &Rates, at| verdicts.get(&at).is_some_and(|&own| own != rates.ground(at).verdict());
+        let measured =
+            Measurements::play_in_stages(&question, &self.settings, self.progress, STAGES, |rates, at| {
+                match differs(rates, at) {
+                    true => [vec![at], rates.doubtful_rivals(at)].concat(),
+                    false => Vec::from_iter(
+                        (verdicts.contains_key(&at) && !rates.has_sure_verdict(at)).then_some(at),
+                    ),
                 }
+            })?;
+        let rates = measured.rates();
+        for (at, item) in question.listed().zip(items) {
+            let ground = rates.ground(at);
+            if differs(&rates, at) && is_rated(ground) && rates.is_settled(at) {
+                item.flips.push(Flip {
+                    rule: rule.into(),
+                    value: value.to_string(),
+                    verdict: ground.verdict(),
+                    fair_price: if let Ground::AtHome(worth) = ground { Some(worth) } else { rates.fair(at) },
+                });
             }
         }
         Ok(())
     }
+}
+
+fn is_rated(ground: Ground) -> bool {
+    !matches!(ground, Ground::LeftOut(_) | Ground::Untried)
 }

@@ -60,13 +60,22 @@ pub(super) fn range(value: f64, others: impl Iterator<Item = f64>) -> Estimate {
     })
 }
 
-/// Whether `rival` is no worse wherever the other can be used: as the scores stand, for certain, and possibly.
-pub(super) fn is_no_worse(rival: &Record, record: &Record) -> [bool; 3] {
-    let ends: [fn(Estimate) -> f64; 3] = [|gain| gain.value, |gain| gain.low, |gain| gain.high];
-    ends.map(|end| {
-        rival.iter().zip(record).all(|pair| match pair {
-            (Some(rival), Some(own)) => end(rival.score.minus(own.score)) >= -AS_GOOD,
-            (_, own) => own.is_none(),
+/// How sure it is that one ware is no worse than another wherever that can be used.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum NoWorse {
+    Possibly,
+    AsFound,
+    ForCertain,
+}
+
+impl NoWorse {
+    /// None if `rival` is surely worse in some duel.
+    pub fn of(rival: &Record, record: &Record) -> Option<Self> {
+        rival.iter().zip(record).try_fold(Self::ForCertain, |so_far, (rival, own)| {
+            let Some(own) = own else { return Some(so_far) };
+            let Estimate { value, low, high } = rival.as_ref()?.score.minus(own.score);
+            let ends = [(low, Self::ForCertain), (value, Self::AsFound), (high, Self::Possibly)];
+            ends.into_iter().find(|(end, _)| *end >= -AS_GOOD).map(|(_, how)| so_far.min(how))
         })
-    })
+    }
 }

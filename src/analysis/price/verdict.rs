@@ -1,9 +1,9 @@
 //! From strengths and prices to fair prices and verdicts.
 
 use super::{
-    Field, LeftOut,
-    fit::{self, LEEWAY, Line, Point, median},
-    strength,
+    LeftOut, Measurements,
+    fit::{self, GoingRate, LEEWAY, Point, median},
+    strength::{self, NoWorse},
 };
 use crate::{analysis::estimate::Estimate, systems::wares::Scale};
 
@@ -66,29 +66,35 @@ impl Ground {
     }
 }
 
-/// A field under one list of prices.
+/// Measured wares under one list of prices.
 pub(crate) struct Rates<'a> {
-    pub field: &'a Field<'a>,
+    pub measured: &'a Measurements<'a>,
     /// For each ware.
     pub prices: Vec<Option<f64>>,
     /// For each must-buy, how many it beats.
     must_buys: Vec<Option<usize>>,
-    pub(super) line: Option<Line>,
+    pub(super) line: Option<GoingRate>,
+    /// The listed wares that compete, cheapest first, with their prices.
+    offers: Vec<(usize, f64)>,
 }
 
-impl Field<'_> {
+impl Measurements<'_> {
     /// Under the rulebook's prices.
     pub fn rates(&self) -> Rates<'_> {
         self.rates_at(self.question.wares.iter().map(|ware| ware.price).collect())
     }
 
     pub fn rates_at(&self, prices: Vec<Option<f64>>) -> Rates<'_> {
-        let mut rates = Rates { field: self, must_buys: self.must_buys(&prices), prices, line: None };
+        let competing = self.question.listed().filter(|&at| self.competes(at));
+        let mut offers = Vec::from_iter(competing.filter_map(|at| Some((at, prices[at]?))));
+        offers.sort_by(|one, other| one.1.total_cmp(&other.1));
+        let mut rates =
+            Rates { measured: self, must_buys: self.must_buys(&prices), prices, line: None, offers };
         let scale = self.question.kind.scale;
         let sound = rates
             .points()
             .filter(|&(at, (strength, _))| rates.must_buys[at].is_none() && !self.is_useless(strength));
-        rates.line = Line::through(&Vec::from_iter(sound.map(|(_, point)| point)), scale);
+        rates.line = GoingRate::through(&Vec::from_iter(sound.map(|(_, point)| point)), scale);
         rates
     }
 
@@ -124,32 +130,34 @@ impl Rates<'_> {
     /// The wares that are rated and are not free.
     fn points(&self) -> impl Iterator<Item = (usize, Point)> {
         let price = |at: usize| self.prices[at].filter(|&price| price != 0.0);
-        self.field.counted().filter_map(move |at| Some((at, (self.field.strength(at), price(at)?))))
+        self.measured.counted().filter_map(move |at| Some((at, (self.measured.strength(at), price(at)?))))
     }
 
     /// Of price with strength, over all that is rated; none if that is too little to say.
     pub(super) fn correlation(&self) -> Option<f64> {
         let points = Vec::from_iter(self.points().map(|(_, point)| point));
-        (points.len() >= fit::FEWEST).then(|| fit::correlation(&points, self.field.question.kind.scale))
+        (points.len() >= fit::FEWEST).then(|| fit::correlation(&points, self.measured.question.kind.scale))
     }
 
     /// Whether a ware is well outside the strengths that the line was drawn through.
     pub(super) fn is_projected(&self, at: usize) -> bool {
         let others = self.points().filter(|&(other, _)| other != at && self.must_buys[other].is_none());
-        let gaps = Vec::from_iter(others.map(|(_, (strength, _))| self.field.strength(at) - strength));
+        let gaps = Vec::from_iter(others.map(|(_, (strength, _))| self.measured.strength(at) - strength));
         gaps.iter().all(|&gap| gap > CLEARLY) || gaps.iter().all(|&gap| gap < -CLEARLY)
     }
 
     /// The fair price of this much strength.
     pub fn worth(&self, strength: f64) -> Option<f64> {
-        match self.field.is_useless(strength) {
+        match self.measured.is_useless(strength) {
             true => Some(0.0),
-            false => self.line.filter(|_| !self.field.is_too_weak(strength)).map(|line| line.price(strength)),
+            false => {
+                self.line.filter(|_| !self.measured.is_too_weak(strength)).map(|line| line.price(strength))
+            }
         }
     }
 
     pub fn fair(&self, at: usize) -> Option<f64> {
-        self.worth(self.field.strength(at)).filter(|_| self.field.competes(at))
+        self.worth(self.measured.strength(at)).filter(|_| self.measured.competes(at))
     }
 
     /// The same for a strength with a range.
@@ -165,21 +173,33 @@ impl Rates<'_> {
     }
 
     pub fn miss_of(&self, price: f64, fair: f64) -> f64 {
-        fit::miss(price, fair, self.field.question.kind.scale)
+        fit::miss(price, fair, self.measured.question.kind.scale)
     }
 
-    /// The cheaper wares, cheapest first, each with whether it is no worse: as found, for certain, and possibly.
-    pub(super) fn rivals(&self, at: usize) -> Vec<(usize, [bool; 3])> {
-        let Field { question, records, .. } = self.field;
-        let price =
-            |at: usize| self.prices[at].filter(|_| question.wares[at].listed && self.field.competes(at));
-        let is_cheaper = |rival: &usize| price(*rival).zip(price(at)).is_some_and(|(its, own)| its < own);
-        let mut rivals = Vec::from_iter((0..records.len()).filter(is_cheaper));
-        rivals.sort_by(|&one, &other| price(one).unwrap_or(0.0).total_cmp(&price(other).unwrap_or(0.0)));
-        rivals
-            .into_iter()
-            .map(|rival| (rival, strength::is_no_worse(&records[rival], &records[at])))
-            .collect()
+    /// The cheaper wares that may be no worse in any duel, cheapest first.
+    pub(super) fn rivals(&self, at: usize) -> impl Iterator<Item = (usize, NoWorse)> {
+        let Measurements { question, records, .. } = self.measured;
+        let own = self.prices[at].filter(|_| question.wares[at].listed && self.measured.competes(at));
+        let cheaper = self.offers.iter().take_while(move |(_, price)| own.is_some_and(|own| *price < own));
+        cheaper.filter_map(move |&(rival, _)| Some((rival, NoWorse::of(&records[rival], &records[at])?)))
+    }
+
+    /// Those on which it depends whether a ware is outclassed: none if one outclasses it for certain.
+    pub(super) fn doubtful_rivals(&self, at: usize) -> Vec<usize> {
+        let doubtful = self.rivals(at).map(|(rival, how)| (how != NoWorse::ForCertain).then_some(rival));
+        doubtful.collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// Whether a ware's verdict is the same at both ends of the interval of its strength.
+    pub(super) fn has_sure_verdict(&self, at: usize) -> bool {
+        let strength = self.measured.wholes[at].map_or(Estimate::exact(0.0), |whole| whole.strength);
+        let verdict_at = |end: f64| self.ground_if_stronger(at, end - strength.value).verdict();
+        [strength.low, strength.high].map(verdict_at) == [verdict_at(strength.value); 2]
+    }
+
+    /// Whether more trials would change neither its verdict nor whether it is outclassed.
+    pub(super) fn is_settled(&self, at: usize) -> bool {
+        self.has_sure_verdict(at) && self.doubtful_rivals(at).is_empty()
     }
 
     pub fn ground(&self, at: usize) -> Ground {
@@ -187,11 +207,13 @@ impl Rates<'_> {
     }
 
     /// For a ware that is stronger by `shift` than it was found to be.
-    pub(super) fn ground_if_stronger(&self, at: usize, shift: f64) -> Ground {
-        let ground = self.general_ground(at, self.field.strength(at) + shift);
+    fn ground_if_stronger(&self, at: usize, shift: f64) -> Ground {
+        let ground = self.general_ground(at, self.measured.strength(at) + shift);
         let is_dear = ground.verdict() == Verdict::Overpriced || ground == Ground::Doubt(Verdict::Overpriced);
-        let Some(purpose) = self.field.question.purposes.get(&at).filter(|_| is_dear) else { return ground };
-        let at_home = self.field.at_home[at].and_then(|strength| self.worth(strength + shift));
+        let Some(purpose) = self.measured.question.purposes.get(&at).filter(|_| is_dear) else {
+            return ground;
+        };
+        let at_home = self.measured.at_home[at].and_then(|strength| self.worth(strength + shift));
         match self.prices[at].zip(at_home) {
             _ if purpose.duels.is_empty() => Ground::Untried,
             Some((price, worth)) if self.miss_of(price, worth) <= 1.0 => Ground::AtHome(worth),
@@ -200,24 +222,24 @@ impl Rates<'_> {
     }
 
     fn general_ground(&self, at: usize, strength: f64) -> Ground {
-        let field = self.field;
-        if let Some(why) = field.left_out[at].filter(|_| !field.competes(at)) {
+        let measured = self.measured;
+        if let Some(why) = measured.left_out[at].filter(|_| !measured.competes(at)) {
             return Ground::LeftOut(why);
-        } else if field.is_too_weak(strength) {
+        } else if measured.is_too_weak(strength) {
             return Ground::LeftOut(LeftOut::TooWeak);
         }
         let Some(price) = self.prices[at] else { return Ground::NoPrice };
-        if field.is_useless(strength) {
+        if measured.is_useless(strength) {
             return if price > 0.0 { Ground::Useless } else { Ground::Rate(Verdict::Fair) };
         } else if let Some(beaten) = self.must_buys[at] {
             return Ground::MustBuy(beaten);
         }
         let Some(line) = self.line else {
-            let undercuts = |&(rival, [is_no_worse, ..]): &(usize, [bool; 3])| {
+            let undercuts = |(rival, how): (usize, NoWorse)| {
                 let is_far_cheaper = self.prices[rival].is_some_and(|its| its * LEEWAY < price);
-                is_no_worse && is_far_cheaper && self.must_buys[rival].is_none()
+                how >= NoWorse::AsFound && is_far_cheaper && self.must_buys[rival].is_none()
             };
-            return if self.rivals(at).iter().any(undercuts) { Ground::Undercut } else { Ground::NoRate };
+            return if self.rivals(at).any(undercuts) { Ground::Undercut } else { Ground::NoRate };
         };
         let miss = self.miss_of(price, line.price(strength));
         let way = if miss > 0.0 { Verdict::Overpriced } else { Verdict::Underpriced };

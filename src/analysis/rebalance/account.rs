@@ -1,13 +1,13 @@
 //! An edition, priced afresh: what it changes and why, and what is still wrong.
 
 use super::{
-    draft::{Draft, Pin, key},
+    proposal::{Pin, Proposal, key},
     settle::{is_off, target},
 };
 use crate::{
     analysis::{
-        kits::{Kits, Role},
-        price::{Field, Ground, Item, Money, Question, Rates, Rules, Verdict},
+        kits::{KitRole, Kits},
+        price::{Ground, Item, Measurements, Money, Question, Rates, Scorer, Verdict},
         settings::{Engine, Progress, Settings},
     },
     error::Result,
@@ -68,50 +68,54 @@ pub(crate) struct Summary {
 }
 
 impl Edition {
-    /// Reads the keys back from text and plays every duel again, so that nothing of the search is taken on trust.
+    /// Reads the keys back from text and prices them again, so that nothing of the search is taken on trust.
     pub(super) fn verify(
-        original: &Rules,
-        draft: &Draft,
+        original: &Scorer,
+        proposal: &Proposal,
         kits: Option<&Kits>,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let keys = Node::parse("the new edition", &draft.keys.to_file())?;
-        let rules = original.changed(keys.clone())?;
+        let keys = Node::parse("the new edition", &proposal.keys.to_file())?;
+        let scorer = original.changed(keys.clone())?;
         let mut edition = Self {
             keys,
             changes: Vec::new(),
             faults: Vec::new(),
             kinds: Vec::new(),
-            skipped: draft.skipped.clone(),
+            skipped: proposal.skipped.clone(),
             has_kits: kits.is_some(),
             has_session: false,
             engine: Engine::Exact,
             settings: *settings,
         };
-        for kind in &draft.kinds {
-            let (old, new) = (Question::of_all(original, kind)?, Question::of_all(&rules, kind)?);
-            let fields = [Field::play(&old, settings, progress)?, Field::play(&new, settings, progress)?];
+        for kind in &proposal.kinds {
+            let (old, new) = (Question::of_all(original, kind)?, Question::of_all(&scorer, kind)?);
+            let fields = [
+                Measurements::play(&old, settings, progress)?,
+                Measurements::play(&new, settings, progress)?,
+            ];
             edition.has_session |= new.session().is_some();
             if let Some(engine) = fields[1].sampler() {
                 (edition.engine, edition.settings) = (engine, fields[1].settings);
             }
-            edition.add(&fields.each_ref().map(Field::rates), draft, kits)?;
+            edition.add(&fields.each_ref().map(Measurements::rates), proposal, kits)?;
         }
         Ok(edition)
     }
 
-    fn add(&mut self, [old, new]: &[Rates; 2], draft: &Draft, kits: Option<&Kits>) -> Result<()> {
-        let (question, money) = (new.field.question, new.field.question.money());
+    fn add(&mut self, [old, new]: &[Rates; 2], proposal: &Proposal, kits: Option<&Kits>) -> Result<()> {
+        let (question, money) = (new.measured.question, new.measured.question.money());
         let (before, mut after) = (old.items(), new.items());
         let stats = |at: usize| {
-            let [old, new] = [old, new].map(|rates| Some(&rates.field.question.wares[at].tag.as_ref()?.node));
+            let [old, new] =
+                [old, new].map(|rates| Some(&rates.measured.question.wares[at].tag.as_ref()?.node));
             let changes = new.zip(old).map(|(new, old)| differences(old, new)).unwrap_or_default();
-            if draft.restated.contains(&key(question, at)) { changes } else { Vec::new() }
+            if proposal.restated.contains(&key(question, at)) { changes } else { Vec::new() }
         };
         let is_changed = |at: usize| old.prices[at] != new.prices[at] || !stats(at).is_empty();
         if question.listed().any(|at| is_changed(at) && question.wares[at].tag.is_some()) {
-            new.field.try_rulings(&mut after)?;
+            new.measured.try_rulings(&mut after)?;
         }
 
         for ((at, was), item) in question.listed().zip(&before).zip(&after) {
@@ -129,7 +133,7 @@ impl Edition {
                     times_fair: [old, new].map(|rates| times_fair(rates, at)),
                     fair_price: new.fair(at),
                     what: Vec::from_iter(stats(at).into_iter().chain(price)).join(", and "),
-                    reason: reason([was, item], at, question, draft, &money),
+                    reason: reason([was, item], at, question, proposal, &money),
                 });
             }
             let role =
@@ -137,10 +141,10 @@ impl Edition {
             let what = match (item.ground, role.map(|standing| standing.role)) {
                 (Ground::Doubt(way), _) => format!("perhaps {}", way.name()),
                 (ground, _) if is_off(ground) => item.verdict.name().into(),
-                (_, Some(role @ (Role::Trap | Role::MustBuy))) => format!("a {}", role.name()),
+                (_, Some(role @ (KitRole::Trap | KitRole::MustBuy))) => format!("a {}", role.name()),
                 _ => continue,
             };
-            self.faults.push(Fault { kind, id, name, what, why: why_not_cured(new, at, draft, &money) });
+            self.faults.push(Fault { kind, id, name, what, why: why_not_cured(new, at, proposal, &money) });
         }
 
         let level = |items: &[Item]| {
@@ -163,7 +167,7 @@ impl Edition {
 /// What pays too little is as bad a buy as what costs too much, and nothing can come to under one point.
 fn times_fair(rates: &Rates, at: usize) -> Option<f64> {
     let (price, fair) = rates.prices[at].zip(rates.fair(at))?;
-    Some(match rates.field.question.kind.scale {
+    Some(match rates.measured.question.kind.scale {
         Scale::Logarithmic => price / fair,
         Scale::Linear if price < 0.0 => fair.min(-1.0) / price,
         Scale::Linear => price / fair.max(1.0),

@@ -5,16 +5,16 @@
 //! none has anything to add. That is also why the result needs no second rebalancing.
 
 mod account;
-mod draft;
 mod keys;
+mod proposal;
 mod settle;
 mod stats;
 
 pub(crate) use self::account::{Change, Edition};
-use self::draft::Draft;
+use self::proposal::Proposal;
 use super::{
-    kits::{Kits, Role, kits},
-    price::{Field, Question, Rules},
+    kits::{KitRole, Kits, kits},
+    price::{Measurements, Question, Scorer},
     settings::{Progress, Settings},
 };
 use crate::{error::Result, systems::Scenario};
@@ -41,53 +41,54 @@ pub(crate) fn rebalance(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Edition> {
-    let original = Rules::new(scenario);
-    let mut draft = Draft::new(&original, request)?;
+    let original = Scorer::new(scenario)?;
+    let mut proposal = Proposal::new(&original, request)?;
     let mut last_kits = None;
     for pass in 0..MOST_PASSES {
-        let (keys, choices) = (draft.keys.to_string(), draft.choices());
-        for kind in draft.kinds.clone() {
-            let question = Question::of_all(&draft.rules, &kind)?;
-            let field = Field::play(&question, settings, progress)?;
-            let prices = settle::settle(&field, &mut draft);
-            draft.reprice(&question, &prices)?;
-            stats::mend(&field.rates_at(prices), &mut draft)?;
+        let (keys, choices) = (proposal.keys.to_string(), proposal.choices());
+        for kind in proposal.kinds.clone() {
+            let question = Question::of_all(&proposal.scorer, &kind)?;
+            let measured = Measurements::play(&question, settings, progress)?;
+            let prices = settle::settle(&measured, &mut proposal);
+            proposal.reprice(&question, &prices)?;
+            stats::mend(&measured.rates_at(prices), &mut proposal)?;
         }
         last_kits = None;
-        if draft.choices() != choices || draft.keys.to_string() != keys && pass < PASSES_FOR_ROUNDING {
+        if proposal.choices() != choices || proposal.keys.to_string() != keys && pass < PASSES_FOR_ROUNDING {
             continue;
-        } else if !draft.has_kits {
+        } else if !proposal.has_kits {
             break;
         }
-        let found = kits(&draft.rules, &[], settings, progress)?;
-        let is_cured = cure(&found, &mut draft, settings, progress)?;
+        let found = kits(&proposal.scorer, &[], settings, progress)?;
+        let is_cured = cure(&found, &mut proposal, settings, progress)?;
         last_kits = Some(found);
         if !is_cured {
             break;
         }
     }
-    Edition::verify(&original, &draft, last_kits.as_ref(), settings, progress)
+    Edition::verify(&original, &proposal, last_kits.as_ref(), settings, progress)
 }
 
 /// Marks each trap and must-buy that would be neither at its fair price, and says whether there was any.
-fn cure(kits: &Kits, draft: &mut Draft, settings: &Settings, progress: &dyn Progress) -> Result<bool> {
-    let choices = draft.choices();
-    for kind in draft.kinds.clone() {
-        let question = Question::of_all(&draft.rules, &kind)?;
-        let field = Field::play(&question, settings, progress)?;
-        let rates = field.rates();
+fn cure(kits: &Kits, proposal: &mut Proposal, settings: &Settings, progress: &dyn Progress) -> Result<bool> {
+    let choices = proposal.choices();
+    for kind in proposal.kinds.clone() {
+        let question = Question::of_all(&proposal.scorer, &kind)?;
+        let measured = Measurements::play(&question, settings, progress)?;
+        let rates = measured.rates();
         let faulty = kits
             .items
             .iter()
-            .filter(|item| item.kind == kind && matches!(item.role, Role::Trap | Role::MustBuy));
+            .filter(|item| item.kind == kind && matches!(item.role, KitRole::Trap | KitRole::MustBuy));
         for item in faulty {
             let Some(at) = question.wares.iter().position(|ware| ware.id == item.id) else { continue };
-            let price = settle::target(&rates, at).filter(|_| draft.may_reprice(&question, at));
-            if price.is_some_and(|price| matches!(kits.role_at(item, price), Role::BestBuy | Role::Playable))
-            {
-                draft.moved.entry(draft::key(&question, at)).or_insert(Some(item.role));
+            let price = settle::target(&rates, at).filter(|_| proposal.may_reprice(&question, at));
+            if price.is_some_and(|price| {
+                matches!(kits.role_at(item, price), KitRole::BestBuy | KitRole::Playable)
+            }) {
+                proposal.moved.entry(proposal::key(&question, at)).or_insert(Some(item.role));
             }
         }
     }
-    Ok(draft.choices() != choices)
+    Ok(proposal.choices() != choices)
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{
-    draft::{Draft, key},
+    proposal::{Proposal, key},
     stats,
 };
 use crate::{
-    analysis::price::{Field, Ground, Rates},
+    analysis::price::{Ground, Measurements, Rates},
     systems::wares::Scale,
 };
 
@@ -18,7 +18,7 @@ pub(super) fn is_off(ground: Ground) -> bool {
 
 /// The round price that is nearest to a ware's fair one.
 pub(super) fn target(rates: &Rates, at: usize) -> Option<f64> {
-    let question = rates.field.question;
+    let question = rates.measured.question;
     let (ware, fair) = (&question.wares[at], rates.fair(at)?);
     let (lot, price) = (ware.tag.as_ref()?.lot, ware.price?);
     match question.kind.scale {
@@ -53,17 +53,18 @@ fn round_price(price: f64) -> f64 {
 
 /// Moves the worst price to the fair one and looks again, since each move shifts the going rate a little; and then
 /// takes back each move that the later ones made needless. Gives a price for every ware.
-pub(super) fn settle(field: &Field, draft: &mut Draft) -> Vec<Option<f64>> {
-    let question = field.question;
-    let mut rates = field.rates();
+pub(super) fn settle(measured: &Measurements, proposal: &mut Proposal) -> Vec<Option<f64>> {
+    let question = measured.question;
+    let mut rates = measured.rates();
     let open = Vec::from_iter(question.listed().filter(|&at| {
         let waits_for_stats =
-            stats::is_beyond_price(&rates, at) && !draft.hopeless.contains(&key(question, at));
-        draft.may_reprice(question, at) && !waits_for_stats
+            stats::is_beyond_price(&rates, at) && !proposal.hopeless.contains(&key(question, at));
+        proposal.may_reprice(question, at) && !waits_for_stats
     }));
-    let mut moved =
-        BTreeSet::from_iter(open.iter().copied().filter(|&at| draft.moved.contains_key(&key(question, at))));
-    rates = follow(field, rates.prices, &moved);
+    let mut moved = BTreeSet::from_iter(
+        open.iter().copied().filter(|&at| proposal.moved.contains_key(&key(question, at))),
+    );
+    rates = follow(measured, rates.prices, &moved);
 
     let size = |rates: &Rates, at: usize| rates.miss(at).map_or(0.0, f64::abs);
     loop {
@@ -74,14 +75,14 @@ pub(super) fn settle(field: &Field, draft: &mut Draft) -> Vec<Option<f64>> {
             off.filter(is_curable).max_by(|&one, &other| size(&rates, one).total_cmp(&size(&rates, other)));
         let Some(worst) = worst else { break };
         moved.insert(worst);
-        rates = follow(field, rates.prices, &moved);
+        rates = follow(measured, rates.prices, &moved);
     }
 
     let faults =
         |rates: &Rates| BTreeSet::from_iter((0..rates.prices.len()).filter(|&at| is_off(rates.ground(at))));
     for at in moved.clone() {
-        let first = draft.first_price(question, at);
-        let is_for_the_kits = draft.moved.get(&key(question, at)).is_some_and(Option::is_some);
+        let first = proposal.first_price(question, at);
+        let is_for_the_kits = proposal.moved.get(&key(question, at)).is_some_and(Option::is_some);
         let is_far =
             first.zip(rates.fair(at)).is_some_and(|(first, fair)| rates.miss_of(first, fair).abs() > 2.0);
         if is_for_the_kits || is_far {
@@ -90,27 +91,27 @@ pub(super) fn settle(field: &Field, draft: &mut Draft) -> Vec<Option<f64>> {
         let (mut prices, mut fewer) = (rates.prices.clone(), moved.clone());
         prices[at] = first;
         fewer.remove(&at);
-        let other = follow(field, prices, &fewer);
+        let other = follow(measured, prices, &fewer);
         if !is_off(other.ground(at)) && faults(&other).is_subset(&faults(&rates)) {
             (rates, moved) = (other, fewer);
-            draft.moved.remove(&key(question, at));
+            proposal.moved.remove(&key(question, at));
         }
     }
-    moved.into_iter().for_each(|at| _ = draft.moved.entry(key(question, at)).or_insert(None));
+    moved.into_iter().for_each(|at| _ = proposal.moved.entry(key(question, at)).or_insert(None));
     rates.prices
 }
 
 /// Puts each of the `moved` at its target, until the targets stand still.
-fn follow<'a>(field: &'a Field, prices: Vec<Option<f64>>, moved: &BTreeSet<usize>) -> Rates<'a> {
+fn follow<'a>(measured: &'a Measurements, prices: Vec<Option<f64>>, moved: &BTreeSet<usize>) -> Rates<'a> {
     const MOST_ROUNDS: usize = 12;
-    let mut rates = field.rates_at(prices);
+    let mut rates = measured.rates_at(prices);
     for _ in 0..MOST_ROUNDS {
         let mut prices = rates.prices.clone();
         moved.iter().for_each(|&at| prices[at] = target(&rates, at).or(prices[at]));
         if prices == rates.prices {
             break;
         }
-        rates = field.rates_at(prices);
+        rates = measured.rates_at(prices);
     }
     rates
 }

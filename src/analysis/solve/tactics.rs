@@ -46,7 +46,7 @@ pub(super) struct Trial<'a> {
 }
 
 #[derive(Clone)]
-struct Line {
+struct HabitRule {
     /// The rounds, own levels and foe's levels in which it holds.
     when: [Range<usize>; 3],
     habit: usize,
@@ -85,7 +85,7 @@ impl Trial<'_> {
     }
 
     /// A line that always holds, and then the most useful exceptions.
-    fn fit(&self, census: &Census, losses: &[Vec<Vec<f64>>]) -> Vec<Line> {
+    fn fit(&self, census: &Census, losses: &[Vec<Vec<f64>>]) -> Vec<HabitRule> {
         let whole = self.whole(census);
         let spots = |[rounds, own, foe]: &[Range<usize>; 3]| {
             let cells =
@@ -93,7 +93,7 @@ impl Trial<'_> {
             Vec::from_iter(cells.flat_map(|cell| rounds.clone().map(move |round| (round, cell))))
         };
         let mut held = vec![vec![0.0; census.cell_count()]; ROUNDS];
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines: Vec<HabitRule> = Vec::new();
         while lines.len() < MOST_LINES {
             let mut best = (if lines.is_empty() { f64::MIN } else { LINE_COST }, None);
             for when in if lines.is_empty() { vec![whole.clone()] } else { conditions(&whole) } {
@@ -104,7 +104,7 @@ impl Trial<'_> {
                     let saved: f64 =
                         spots.iter().map(|&(round, cell)| held[round][cell] - losses[round][cell]).sum();
                     if saved - cost > best.0 {
-                        best = (saved - cost, Some(Line { when: when.clone(), habit }));
+                        best = (saved - cost, Some(HabitRule { when: when.clone(), habit }));
                     }
                 }
             }
@@ -121,7 +121,7 @@ impl Trial<'_> {
         [0..ROUNDS, 0..census.levels[self.side].len(), 0..census.levels[1 - self.side].len()]
     }
 
-    fn write(&self, census: &Census, line: &Line, habit: &Habit) -> Result<String> {
+    fn write(&self, census: &Census, line: &HabitRule, habit: &Habit) -> Result<String> {
         let (system, whole) = (self.scenario.system(), self.whole(census));
         let words = system.tactics_words();
         let [own, foe] = by_side(self.side, census.levels.each_ref());

@@ -7,7 +7,7 @@ pub(crate) use field::Field;
 
 use super::{
     estimate::Estimate,
-    scores::{Outcome, ROUNDING, engine_of, outcomes},
+    scores::{Outcome, ROUNDING, in_parallel},
     settings::{Engine, Progress, Settings},
 };
 use crate::error::Result;
@@ -44,22 +44,42 @@ pub(crate) struct Standing {
     entrant: usize,
 }
 
-/// Each pairing's outcome, by places in the field.
+/// How a pairing came out for one of the two. There can be 180,000, so no more is kept.
+#[derive(Clone, Copy)]
+struct Pairing {
+    engine: Engine,
+    /// Wins plus half the draws.
+    score: Estimate,
+    draw_rate: Estimate,
+}
+
+/// Each pairing, by places in the field.
 struct Results {
     pairs: Vec<[usize; 2]>,
-    outcomes: Vec<Outcome>,
+    pairings: Vec<Pairing>,
 }
 
 impl Results {
-    fn outcome(&self, one: usize, other: usize) -> Outcome {
+    fn play(field: &Field, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
+        let pairs = field.pairs();
+        let pairings = in_parallel(pairs.len(), progress, |nth| {
+            let matchup = field.matchup(pairs[nth])?;
+            let outcome = Outcome::of(&matchup, settings).map_err(|error| error.within(&matchup.name))?;
+            Ok(Pairing { engine: outcome.engine, score: outcome.score, draw_rate: outcome.draw_rate })
+        })?;
+        Ok(Self { pairs, pairings })
+    }
+
+    fn pairing(&self, one: usize, other: usize) -> Pairing {
         let (earlier, later) = (one.min(other), one.max(other));
         let at = later * (later - 1) / 2 + earlier;
-        if self.pairs[at][0] == one { self.outcomes[at] } else { self.outcomes[at].reversed() }
+        let found = self.pairings[at];
+        if self.pairs[at][0] == one { found } else { Pairing { score: found.score.complement(), ..found } }
     }
 
     /// A mirror match is even, so it is not played.
     fn score(&self, one: usize, other: usize) -> Estimate {
-        if one == other { Estimate::exact(0.5) } else { self.outcome(one, other).score }
+        if one == other { Estimate::exact(0.5) } else { self.pairing(one, other).score }
     }
 
     fn is_clearly_over(&self, one: Estimate, other: Estimate) -> bool {
@@ -68,9 +88,7 @@ impl Results {
 }
 
 pub(crate) fn tournament(field: &Field, settings: &Settings, progress: &dyn Progress) -> Result<Tournament> {
-    let pairs = field.pairs();
-    let outcomes = outcomes(pairs.len(), |nth| field.matchup(pairs[nth]), settings, progress)?;
-    let results = Results { pairs, outcomes };
+    let results = Results::play(field, settings, progress)?;
     let count = field.entrants.len();
 
     let strengths = ranking::strengths(count, |one, other| results.score(one, other).value);
@@ -124,7 +142,7 @@ pub(crate) fn tournament(field: &Field, settings: &Settings, progress: &dyn Prog
     let worst =
         pairings(count).fold([0, 1], |worst, pair| if miss(pair) > miss(worst) { pair } else { worst });
     Ok(Tournament {
-        engine: engine_of(&results.outcomes),
+        engine: Engine::of_all(results.pairings.iter().map(|pairing| pairing.engine)),
         cycles: cycles.into_iter().map(|(_, ring)| ring).collect(),
         cycle_count,
         surprise: (worst, foretold(worst)),
@@ -144,9 +162,8 @@ pub(crate) fn pairings(count: usize) -> impl Iterator<Item = [usize; 2]> + Clone
 }
 
 impl Tournament {
-    /// How `one` fares against another.
-    pub fn outcome(&self, one: usize, other: usize) -> Outcome {
-        self.results.outcome(self.standings[one].entrant, self.standings[other].entrant)
+    pub fn draw_rate(&self, one: usize, other: usize) -> Estimate {
+        self.results.pairing(self.standings[one].entrant, self.standings[other].entrant).draw_rate
     }
 
     /// The wins plus half the draws of `one` against `other`, who may be the same.

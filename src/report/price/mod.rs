@@ -81,6 +81,11 @@ Some(fights) => format!("These verdicts assume an unwounded fighter in every due
     if let Some(note) = report.notes.last_mut().filter(|_| prices.trials.is_some()) {
         *note = note.replace("Ranges are", "Scores and gains have");
     }
+    report.set("fewest_trials", prices.fewest_trials);
+    report.notes.extend(prices.fewest_trials.map(|fewest| {
+        let fewest = super::figures::count(fewest);
+        format!("An item whose verdict was settled after {fewest} got no more. --trials gives every item as many as it says.")
+    }));
     report
 }
 

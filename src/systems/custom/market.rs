@@ -14,7 +14,7 @@ use crate::{
     scenario::{Node, Value, provenance::StandIn},
     systems::{
         Sheet,
-        market::{Item, Lifestyle, Line, Load, Market, Prices, with_another, with_key},
+        market::{Item, Lifestyle, Load, Market, Prices, Purchase, with_another, with_key},
     },
 };
 
@@ -91,7 +91,7 @@ impl Market for Custom {
         })
     }
 
-    fn load(&self, bearer: &Sheet, added: &[Line]) -> Result<Load> {
+    fn load(&self, bearer: &Sheet, added: &[Purchase]) -> Result<Load> {
         let (book, stat) = (&*self.0, weight_stat(&self.0));
         let mut load = Load::default();
         // Named items can be priced in a game that cannot yet be fought.
@@ -103,7 +103,7 @@ impl Market for Custom {
         for (_, source) in &own.sources {
             let weight = stat.map(|stat| weigh(source, stat, &moment)).transpose()?;
             if source.price.is_some() || weight.is_some_and(|weight| weight != 0.0) {
-                load.lines.push(Line::own(&source.name, source.price, weight));
+                load.lines.push(Purchase::own(&source.name, source.price, weight));
                 load.stand_ins.extend(source.stand_in.clone());
             }
         }

@@ -14,7 +14,9 @@ use crate::{
     error::{Error, Result},
     scenario::{Many, Node, Value, shelf::COMMON_KEYS},
     systems::{
-        Sheet, listing,
+        Sheet,
+        inputs::Gear,
+        listing,
         wares::{Shop, Stock, Variants, Ware, node, table, text},
     },
 };
@@ -195,6 +197,10 @@ impl Shop for Custom {
             ware
         });
         Ok(wares.collect())
+    }
+
+    fn gear(&self) -> Vec<Gear<'_>> {
+        KINDS.iter().flat_map(|(kind, _)| self.shelf(kind).1.gear()).collect()
     }
 
     fn finer(&self, _: &str, _: &Ware) -> Vec<Ware> {

@@ -14,7 +14,7 @@ use crate::{
     scenario::{provenance::Provenance, shelf::Entry},
     systems::{
         Sheet,
-        market::{Coin, Figures, Item, Lifestyle, Line, Load, Market, Prices, names_of, with_key},
+        market::{Coin, Figures, Item, Lifestyle, Load, Market, Prices, Purchase, names_of, with_key},
     },
 };
 
@@ -69,10 +69,10 @@ impl Market for Kerethad {
         })
     }
 
-    fn load(&self, bearer: &Sheet, added: &[Line]) -> Result<Load> {
+    fn load(&self, bearer: &Sheet, added: &[Purchase]) -> Result<Load> {
         let (book, own) = (&self.book, Fighter::read(bearer, &self.book)?);
         let for_sale = self.prices()?.items;
-        let packable = |line: &Line| {
+        let packable = |line: &Purchase| {
             let (kind, id) = line.entry.as_ref()?;
             let each = for_sale.iter().find(|item| item.kind == *kind && item.id == *id)?.weight?;
             let good = book.goods.position(id).filter(|_| *kind == "goods");
@@ -85,7 +85,7 @@ impl Market for Kerethad {
             })
         };
         let all = Vec::from_iter(own.kit.packable.iter().copied().chain(added.iter().filter_map(packable)));
-        let shown = |line: &kit::Line| Line::own(&line.name, line.price, Some(count(line.things)));
+        let shown = |line: &kit::Line| Purchase::own(&line.name, line.price, Some(count(line.things)));
         let packed = containers::pack(&all, book);
         let lines = Vec::from_iter(
             own.kit.lines.iter().map(shown).chain(added.to_vec()).chain(packed.iter().map(shown)),

@@ -14,6 +14,7 @@ use crate::{
     },
     systems::{
         Sheet,
+        inputs::Gear,
         wares::{Shop, Stock, Tag, Variants, Ware, node, table},
     },
 };
@@ -34,6 +35,11 @@ impl Shop for Kerethad {
             "missiles" => self.on_sale(&book.missiles, "missile", 1.0, |missile| missile.price),
             _ => self.on_sale(&book.armor, "armor", SUIT, |armor| armor.price),
         })
+    }
+
+    fn gear(&self) -> Vec<Gear<'_>> {
+        let Rulebook { weapons, shields, missiles, armor, .. } = &*self.book;
+        [weapons.gear(), shields.gear(), missiles.gear(), armor.gear()].into_iter().flatten().collect()
     }
 
     fn finer(&self, _: &str, _: &Ware) -> Vec<Ware> {

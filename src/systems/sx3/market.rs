@@ -10,7 +10,7 @@ use crate::{
     systems::{
         Sheet,
         market::{
-            Coin, Figures, Item, Lifestyle, Line, Load, Market, Measure, Prices, with_another, with_key,
+            Coin, Figures, Item, Lifestyle, Load, Market, Measure, Prices, Purchase, with_another, with_key,
         },
     },
 };
@@ -63,10 +63,10 @@ impl Market for Sx3 {
         })
     }
 
-    fn load(&self, bearer: &Sheet, added: &[Line]) -> Result<Load> {
+    fn load(&self, bearer: &Sheet, added: &[Purchase]) -> Result<Load> {
         let book = &self.0;
         let own = Outfit::count(&Fighter::read(bearer, book)?, book)?.lines;
-        let own = own.iter().map(|(name, price, _)| Line::own(name, price.map(|price| price.0), None));
+        let own = own.iter().map(|(name, price, _)| Purchase::own(name, price.map(|price| price.0), None));
         let (mut load, mut dressed) =
             (Load { lines: own.chain(added.to_vec()).collect(), ..Load::default() }, bearer.clone());
         for (kind, id) in added.iter().filter_map(|line| line.entry.as_ref()) {

@@ -13,6 +13,7 @@ use crate::{
     scenario::{Node, Value, shelf::Entry},
     systems::{
         Sheet,
+        inputs::Gear,
         wares::{Shop, Stock, Variants, Ware, node, table, text},
     },
 };
@@ -55,6 +56,10 @@ impl Shop for Sx3 {
             Sort::Upgrades => gear::upgrades(&self.0, buyer),
             sort => options::wares(&self.0, sort, buyer),
         }
+    }
+
+    fn gear(&self) -> Vec<Gear<'_>> {
+        [self.0.weapons.gear(), self.0.armor.gear(), self.0.shields.gear()].into_iter().flatten().collect()
     }
 
     fn finer(&self, kind: &str, ware: &Ware) -> Vec<Ware> {

@@ -1,9 +1,9 @@
 //! Making a character, as choices that can be searched.
 
-mod draft;
+mod builder;
 mod slots;
 
-use self::{draft::Draft, slots::Pick};
+use self::{builder::SheetBuilder, slots::Pick};
 use super::{rulebook::Rulebook, sheet::SheetKeys};
 use crate::{
     error::{Place, Result},
@@ -46,9 +46,9 @@ impl workshop::Workshop for Workshop<'_> {
     }
 
     fn build(&self, picks: &[usize]) -> Build {
-        let mut draft = Draft::new(self.book, &self.fixed.place);
-        self.picks.iter().zip(picks).for_each(|(slot, &pick)| draft.take(&slot[pick]));
-        let mut build = draft.finish();
+        let mut builder = SheetBuilder::new(self.book, &self.fixed.place);
+        self.picks.iter().zip(picks).for_each(|(slot, &pick)| builder.take(&slot[pick]));
+        let mut build = builder.finish();
         build.sheet.overlay(self.fixed.clone());
         build
     }

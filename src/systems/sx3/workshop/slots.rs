@@ -68,7 +68,7 @@ impl Training {
     }
 }
 
-struct Layout<'a> {
+struct SlotList<'a> {
     book: &'a Rulebook,
     keys: &'a SheetKeys,
     fixed: Node,
@@ -82,21 +82,21 @@ pub(super) fn lay_out(
     keys: &SheetKeys,
     fixed: Node,
 ) -> Result<(Vec<Slot>, Vec<Vec<Pick>>, Node)> {
-    let mut layout = Layout { book, keys, fixed, slots: Vec::new(), picks: Vec::new() };
-    let race = layout.kin()?;
+    let mut list = SlotList { book, keys, fixed, slots: Vec::new(), picks: Vec::new() };
+    let race = list.kin()?;
     let rank = keys.rank.as_ref().map_or(book.rules.plain.rank(), |rank| rank.0);
     if rank > 1 {
-        layout.add(Role::Plain, None, [Pick::Rank(rank)]);
+        list.add(Role::Plain, None, [Pick::Rank(rank)]);
     }
-    layout.traits(race)?;
-    layout.skills()?;
-    layout.advantages(race);
-    layout.weapon()?;
-    layout.protection()?;
+    list.traits(race)?;
+    list.skills()?;
+    list.advantages(race);
+    list.weapon()?;
+    list.protection()?;
     if keys.posture.is_none() && keys.tactics.is_none() {
-        layout.add(Role::Plain, None, [Pick::Nothing, Pick::FullAttack]);
+        list.add(Role::Plain, None, [Pick::Nothing, Pick::FullAttack]);
     }
-    Ok((layout.slots, layout.picks, layout.fixed))
+    Ok((list.slots, list.picks, list.fixed))
 }
 
 /// The places on a shelf: all, or only that of a fixed name.
@@ -122,7 +122,7 @@ fn is_in_a_formula(skill: usize, book: &Rulebook) -> bool {
             .any(|formula| formula.mentions(|name| matches!(name.word, Word::Skill(it) if it == skill)))
 }
 
-impl Layout<'_> {
+impl SlotList<'_> {
     fn add(&mut self, role: Role, priced_by: Option<usize>, picks: impl IntoIterator<Item = Pick>) -> usize {
         let picks = Vec::from_iter(picks);
         let choice = |pick: &Pick| match pick {
@@ -174,7 +174,7 @@ impl Layout<'_> {
     fn kin(&mut self) -> Result<usize> {
         let book = self.book;
         self.add(
-            Role::Calling,
+            Role::Class,
             None,
             among(&book.classes, self.keys.class.as_ref())?.into_iter().map(Pick::Class),
         );

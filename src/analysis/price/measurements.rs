@@ -12,7 +12,7 @@ use crate::{
         settings::{Engine, Progress, Settings},
     },
     error::Result,
-    systems::wares::{Scale, Ware},
+    systems::wares::Scale,
 };
 
 /// What is this far under both the reference and the middling item is no serious choice.
@@ -20,9 +20,11 @@ const TOO_WEAK: f64 = 1.0;
 /// The going rate is not followed further than this past the weakest and the strongest ware.
 const FURTHEST: f64 = 0.5;
 
-pub(crate) struct Field<'a> {
+pub(crate) struct Measurements<'a> {
     pub question: &'a Question,
     pub settings: Settings,
+    /// The trials of the wares that got fewer than the settings give, if any did.
+    pub fewest_trials: Option<u64>,
     pub progress: &'a dyn Progress,
     pub records: Vec<Record>,
     pub reference: Record,
@@ -38,24 +40,54 @@ pub(crate) struct Field<'a> {
     span: [f64; 2],
 }
 
-impl<'a> Field<'a> {
-    /// What has no bearing on a fight is not played: its record is that of going without.
+impl<'a> Measurements<'a> {
     pub fn play(question: &'a Question, settings: &Settings, progress: &'a dyn Progress) -> Result<Self> {
-        let Question { gauntlet, wares, nothing, kind, .. } = question;
-        let settings = kind.settings(settings)?;
-        let mut played = Vec::from_iter(wares.iter().filter(|ware| ware.bears_on_a_fight));
-        let needs_nothing = question.reference.is_none() || played.len() < wares.len();
-        played.extend(needs_nothing.then_some(nothing));
-        let mut played = gauntlet.records(&played, &question.rules, &settings, progress)?.into_iter();
-        let without = needs_nothing.then(|| played.next_back()).flatten().unwrap_or_default();
-        let record = |ware: &Ware| ware.bears_on_a_fight.then(|| played.next()).flatten();
-        let records =
-            Vec::from_iter(wares.iter().map(record).map(|own| own.unwrap_or_else(|| without.clone())));
-        let reference = question.reference.map_or(without, |at| records[at].clone());
+        let settings = question.kind.settings(settings)?;
+        Self::sample(question, settings, settings.trials, progress)
+    }
+
+    /// The reference gets all the trials of `settings`, and the rest get `trials`. What has no bearing on a fight is
+    /// not played: its record is that of going without.
+    pub(super) fn sample(
+        question: &'a Question,
+        settings: Settings,
+        trials: u64,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let Question { gauntlet, wares, nothing, scorer, reference, .. } = question;
+        let is_played = |at: &usize| wares[*at].bears_on_a_fight && Some(*at) != *reference;
+        let played = Vec::from_iter((0..wares.len()).filter(is_played).map(|at| &wares[at]));
+        let played = gauntlet.records(&played, scorer, &Settings { trials, ..settings }, progress)?;
+        let in_full =
+            |ware| gauntlet.records(&[ware], scorer, &settings, progress).map(|mut all| all.remove(0));
+        let needs_nothing = reference.is_none() || wares.iter().any(|ware| !ware.bears_on_a_fight);
+        let without = if needs_nothing { in_full(nothing)? } else { Record::new() };
+        let usual = match reference.map(|at| &wares[at]).filter(|ware| ware.bears_on_a_fight) {
+            Some(ware) => in_full(ware)?,
+            None => without.clone(),
+        };
+        let mut played = played.into_iter();
+        let record = |at: usize| match is_played(&at) {
+            true => played.next().expect("each that was played has a record"),
+            false => if Some(at) == *reference { &usual } else { &without }.clone(),
+        };
+        let records = (0..wares.len()).map(record).collect();
+        Ok(Self::of(question, settings, progress, records, usual))
+    }
+
+    pub(super) fn of(
+        question: &'a Question,
+        settings: Settings,
+        progress: &'a dyn Progress,
+        records: Vec<Record>,
+        reference: Record,
+    ) -> Self {
+        let Question { gauntlet, wares, .. } = question;
         let wholes = records.iter().map(|own| Comparison::of(own, &reference, &gauntlet.all())).collect();
-        let mut field = Self {
+        let mut measured = Self {
             question,
             settings,
+            fewest_trials: None,
             progress,
             records,
             reference,
@@ -66,16 +98,16 @@ impl<'a> Field<'a> {
             weakest: f64::NEG_INFINITY,
             span: [0.0; 2],
         };
-        field.sift();
-        let ends = strength::range(0.0, field.counted().map(|at| field.strength(at)));
-        field.span = [ends.low - FURTHEST, ends.high + FURTHEST];
-        field.shifts = gauntlet.parts.values().map(|duels| field.shift(duels)).collect();
+        measured.sift();
+        let ends = strength::range(0.0, measured.counted().map(|at| measured.strength(at)));
+        measured.span = [ends.low - FURTHEST, ends.high + FURTHEST];
+        measured.shifts = gauntlet.parts.values().map(|duels| measured.shift(duels)).collect();
         let at_home = |at: usize| {
             let duels = &question.purposes.get(&at)?.duels;
-            Some(field.within_span(field.strength_in(at, duels)? - field.shift(duels)))
+            Some(measured.within_span(measured.strength_in(at, duels)? - measured.shift(duels)))
         };
-        field.at_home = (0..wares.len()).map(at_home).collect();
-        Ok(field)
+        measured.at_home = (0..wares.len()).map(at_home).collect();
+        measured
     }
 
     /// Finds what is left out of the comparison.

@@ -1,12 +1,12 @@
-//! An edition in the making: what has been changed, and what may be.
+//! A proposed edition: what has been changed, and what may be.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Request;
 use crate::{
     analysis::{
-        kits::Role,
-        price::{Question, Rules},
+        kits::KitRole,
+        price::{Question, Scorer},
     },
     error::{Error, Place, Result},
     scenario::{Node, Spanned, Value, names},
@@ -29,10 +29,10 @@ pub(super) enum Pin {
     Price,
 }
 
-pub(super) struct Draft {
-    original: Rules,
+pub(super) struct Proposal {
+    original: Scorer,
     /// The original with the keys laid over it.
-    pub rules: Rules,
+    pub scorer: Scorer,
     pub kinds: Vec<String>,
     /// Kinds that nobody asked for by name, and that this scenario's gauntlet cannot price, each with why.
     pub skipped: Vec<(String, String)>,
@@ -40,7 +40,7 @@ pub(super) struct Draft {
     /// By the section and the id of an entry.
     pins: BTreeMap<[String; 2], Pin>,
     /// The wares that follow their fair price, each with its role in the kits if that is why.
-    pub moved: BTreeMap<Key, Option<Role>>,
+    pub moved: BTreeMap<Key, Option<KitRole>>,
     /// The wares whose stats were changed, and those for which no change was found.
     pub restated: BTreeSet<Key>,
     pub hopeless: BTreeSet<Key>,
@@ -53,8 +53,8 @@ pub(super) struct Draft {
     pub keys: Node,
 }
 
-impl Draft {
-    pub fn new(original: &Rules, request: &Request) -> Result<Self> {
+impl Proposal {
+    pub fn new(original: &Scorer, request: &Request) -> Result<Self> {
         let (scenario, shop) = (&original.scenario, original.scenario.system().shop());
         let stock = shop.stock()?;
         let typed = |flag, text: &String| Spanned { value: text.clone(), place: Place::whole(flag, text) };
@@ -93,7 +93,7 @@ impl Draft {
             |id: &String| shop.wares(id, &buyer).is_ok_and(|all| all.iter().any(|ware| ware.price.is_some()));
         Ok(Self {
             original: original.clone(),
-            rules: original.clone(),
+            scorer: original.clone(),
             has_kits: kinds.iter().any(|id| is_in_kit(id) && is_priced(id)),
             kinds,
             skipped,
@@ -163,14 +163,14 @@ impl Draft {
         } else {
             self.original.changed(self.stats.clone())?
         };
-        self.rules = restated.repriced(keys.clone())?;
+        self.scorer = restated.repriced(keys.clone())?;
 
         // An entry that is `like` a changed one would change with it, so it is given its old values as its own.
         let mut meant = self.original.scenario.entries()?;
         meant.overlay(keys.clone());
-        if let Some(inherited) = meant.beyond(&self.rules.scenario.entries()?) {
+        if let Some(inherited) = meant.beyond(&self.scorer.scenario.entries()?) {
             keys.overlay(inherited);
-            self.rules = restated.repriced(keys.clone())?;
+            self.scorer = restated.repriced(keys.clone())?;
         }
         self.keys = keys;
         Ok(())

@@ -1,10 +1,13 @@
 //! The best ways to spend a budget, supposing that worths and costs add up: a knapsack with two limits.
+//!
+//! Slots are added one at a time, and a partial build is dropped once others are both better and no dearer. With 8 points,
+//! Agility (8 points, worth 1.5) loses to Sword and Large together (3 points, worth 1.6), so nothing is built on it.
 
 use std::ops::{Add, Sub};
 
 use rayon::prelude::*;
 
-use super::{Problem, bench::Picks};
+use super::{Problem, scoreboard::Picks};
 use crate::systems::workshop::Role;
 
 /// For each slot and choice, the log odds that it adds to a build's score, where that is known.
@@ -61,10 +64,10 @@ struct Bundle {
     picks: Vec<(usize, usize)>,
 }
 
-/// One choice of a slot, with the choices of each slot that it prices.
-struct Branch {
-    stem: Bundle,
-    twigs: Vec<Vec<Bundle>>,
+/// One choice of a slot, with the choices of each slot that it prices: a weapon, and its upgrades.
+struct Package {
+    base: Bundle,
+    add_ons: Vec<Vec<Bundle>>,
 }
 
 /// The legal builds that promise most, as seen from the build `here`.
@@ -72,32 +75,34 @@ pub(super) fn propose(problem: &Problem, here: &Picks, worths: &Worths) -> Vec<P
     let Some(excess) = problem.excess(here) else { return Vec::new() };
     let slots = problem.workshop.slots();
     let (mut room, mut styles, mut others) = (Excess::default() - excess, Vec::new(), Vec::new());
-    for slot in
-        (0..slots.len()).filter(|&at| slots[at].priced_by.is_none() && slots[at].role != Role::Calling)
+    for slot in (0..slots.len()).filter(|&at| slots[at].priced_by.is_none() && slots[at].role != Role::Class)
     {
         let choices = (0..slots[slot].choices.len()).into_par_iter();
-        let mut branches: Vec<_> =
-            choices.filter_map(|choice| branch(problem, here, worths, (slot, choice))).collect();
+        let mut packages: Vec<_> =
+            choices.filter_map(|choice| package(problem, here, worths, (slot, choice))).collect();
         // With every cost counted from the cheapest, a bundle can be dropped as soon as it is too dear.
-        let least = least(branches.iter().map(|branch| branch.stem.cost));
-        branches.retain(|branch| branch.stem.cost.faults == least.faults);
-        branches.iter_mut().for_each(|branch| branch.stem.cost = branch.stem.cost - least);
+        let least = least(packages.iter().map(|package| package.base.cost));
+        packages.retain(|package| package.base.cost.faults == least.faults);
+        packages.iter_mut().for_each(|package| package.base.cost = package.base.cost - least);
         room = room - (least - excess);
-        if slots[slot].role == Role::Style { styles = branches } else { others.push(branches) }
+        if slots[slot].role == Role::Style { styles = packages } else { others.push(packages) }
     }
     if room.points < 0 {
         return Vec::new();
     }
 
-    let grow = |Branch { stem, twigs }: &Branch| {
-        twigs.iter().fold(vec![stem.clone()], |all, twig| cross(&all, twig, room))
+    let grow = |Package { base, add_ons }: &Package| {
+        add_ons.iter().fold(vec![base.clone()], |all, add_on| cross(&all, add_on, room))
     };
-    let rest = others.iter().fold(vec![Bundle::default()], |rest, branches| {
-        let bundles: Vec<_> = branches.par_iter().flat_map_iter(grow).collect();
+    let rest = others.iter().fold(vec![Bundle::default()], |rest, packages| {
+        let bundles: Vec<_> = packages.par_iter().flat_map_iter(grow).collect();
         cross(&rest, &cross(&[Bundle::default()], &bundles, room), room)
     });
-    let styles =
-        if styles.is_empty() { vec![Branch { stem: Bundle::default(), twigs: Vec::new() }] } else { styles };
+    let styles = if styles.is_empty() {
+        vec![Package { base: Bundle::default(), add_ons: Vec::new() }]
+    } else {
+        styles
+    };
     let plans = styles.par_iter().map(|style| {
         let plans = cross(&grow(style), &rest, room).into_iter().take(CHECKED).map(|bundle| {
             let mut picks = here.clone();
@@ -118,8 +123,8 @@ pub(super) fn propose(problem: &Problem, here: &Picks, worths: &Worths) -> Vec<P
     .concat()
 }
 
-/// The stem's cost is the build's whole excess with this choice and the cheapest of each twig.
-fn branch(problem: &Problem, here: &Picks, worths: &Worths, pick: (usize, usize)) -> Option<Branch> {
+/// The base's cost is the build's whole excess with this choice and the cheapest of each add-on.
+fn package(problem: &Problem, here: &Picks, worths: &Worths, pick: (usize, usize)) -> Option<Package> {
     let bundle = |from: &Picks, (slot, choice): (usize, usize)| {
         let mut picks = from.clone();
         picks[slot] = choice;
@@ -132,21 +137,21 @@ fn branch(problem: &Problem, here: &Picks, worths: &Worths, pick: (usize, usize)
             picks,
         ))
     };
-    let (mut stem, there) = bundle(here, pick)?;
-    let (as_it_is, mut twigs) = (stem.cost, Vec::new());
+    let (mut base, there) = bundle(here, pick)?;
+    let (as_it_is, mut add_ons) = (base.cost, Vec::new());
     for (at, slot) in
         problem.workshop.slots().iter().enumerate().filter(|(_, slot)| slot.priced_by == Some(pick.0))
     {
-        let mut twig = Vec::from_iter(
+        let mut add_on = Vec::from_iter(
             (0..slot.choices.len()).filter_map(|choice| Some(bundle(&there, (at, choice))?.0)),
         );
-        let least = least(twig.iter().map(|bundle| bundle.cost));
-        twig.retain(|bundle| bundle.cost.faults == least.faults);
-        twig.iter_mut().for_each(|bundle| bundle.cost = bundle.cost - least);
-        stem.cost = stem.cost + (least - as_it_is);
-        twigs.push(twig);
+        let least = least(add_on.iter().map(|bundle| bundle.cost));
+        add_on.retain(|bundle| bundle.cost.faults == least.faults);
+        add_on.iter_mut().for_each(|bundle| bundle.cost = bundle.cost - least);
+        base.cost = base.cost + (least - as_it_is);
+        add_ons.push(add_on);
     }
-    Some(Branch { stem, twigs })
+    Some(Package { base, add_ons })
 }
 
 /// The fewest faults, and the least of each cost among those that have no more.

@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-pub(super) struct Draft<'a> {
+pub(super) struct SheetBuilder<'a> {
     book: &'a Rulebook,
     place: &'a Place,
     keys: IndexMap<String, Node>,
@@ -34,7 +34,7 @@ pub(super) struct Draft<'a> {
     in_hand: Option<&'a str>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> SheetBuilder<'a> {
     pub fn new(book: &'a Rulebook, place: &'a Place) -> Self {
         Self {
             book,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Problem, foes::Foe, plan::Excess, scoring::Scoring};
+use super::{Problem, foes::Foe, knapsack::Excess, scoring::Scoring};
 use crate::{
     analysis::settings::Progress,
     error::Result,
@@ -44,7 +44,7 @@ impl Problem<'_> {
 }
 
 /// Scores builds, and each sheet only once.
-pub(super) struct Bench<'a> {
+pub(super) struct Scoreboard<'a> {
     pub problem: &'a Problem<'a>,
     pub foes: Vec<Foe>,
     pub scoring: Scoring,
@@ -60,7 +60,7 @@ pub(super) struct Tried {
     pub is_legal: bool,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Scoreboard<'a> {
     pub fn new(problem: &'a Problem<'a>, foes: Vec<Foe>, scoring: Scoring) -> Self {
         Self { problem, foes, scoring, earlier: 0, tried: IndexMap::new() }
     }
