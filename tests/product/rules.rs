@@ -15,7 +15,7 @@ fn each_rule_of_the_cookbook_is_its_file_and_fires_and_changes_the_fight() {
     let page = include_str!("../../docs/cookbook.md");
     let files = fs::read_dir(format!("{ROOT}/scenarios/house-rules")).unwrap();
     let files = Vec::from_iter(files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()));
-    assert_eq!((files.len(), page.matches("```toml").count()), (12, 12));
+    assert_eq!((files.len(), page.matches("<!-- load -->\n```toml").count()), (12, 12));
     let fight = "duel s.toml legionary,raider raider,legionary --trials 3000";
     let plain = Desk::with(DUEL).json(fight)["rounds"].clone();
     for file in files {
