@@ -1,18 +1,31 @@
 //! Walker's alias method: any distribution is drawn with one 32-bit word and one look-up.
 
+use std::sync::Arc;
+
+use crate::dice::Distribution;
+
 /// Each outcome's chance is a whole number of 2⁻³².
 ///
 /// A word's low bits pick a slot, and its high bits choose between that slot's own outcome and its alias.
 /// An entry has the alias in the same low bits and the threshold above them, offset to compare as signed.
+/// Cheap to clone.
 #[derive(Clone, Debug)]
-pub(crate) struct Alias(Vec<u32>);
+pub(crate) struct Alias(Arc<[u32]>);
 
 impl Alias {
     /// `chances` sum to 1. The slots are the least power of two that holds them, and at least two.
     pub fn new(chances: &[f64]) -> Self {
         let mut weights = whole_weights(chances);
         weights.resize(chances.len().next_power_of_two().max(2), 0);
-        Self(entries(weights, u32::BITS))
+        Self(entries(weights, u32::BITS).into())
+    }
+
+    /// The least total, and a table of how far above it a total lies.
+    pub fn of_totals(totals: &Distribution) -> (i64, Self) {
+        let least = totals.min();
+        let mut chances = vec![0.0; (totals.max() - least) as usize + 1];
+        totals.iter().for_each(|(total, chance)| chances[(total - least) as usize] += chance);
+        (least, Self::new(&chances))
     }
 
     #[inline]

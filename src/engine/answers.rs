@@ -307,7 +307,7 @@ impl<'a> Answers<'a> {
         ways
     }
 
-    fn number(&mut self, who: usize, status: Status) -> u32 {
+    pub fn number(&mut self, who: usize, status: Status) -> u32 {
         self.statuses.number(&self.rules.roster()[who], status)
     }
 

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::kernel::Registers;
+use super::registers::Registers;
 
 /// The zeros that weights need at each end: one less than the widest tile.
 pub(super) const MARGIN: usize = 11;

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::{
     graph::{Event, Fork, Graph, Hit, NodeId},
-    kernel::widely,
+    registers::with_widest_vectors,
     solver::Strategies,
     tally::Tally,
     wounding::{Scratch, Wounding},
@@ -154,7 +154,7 @@ impl Flow<'_> {
     /// Adds a share of these chances to a node's.
     fn pass(&mut self, id: NodeId, chances: &[f64], share: f64) {
         let (block, is_fresh) = self.block(id);
-        widely(
+        with_widest_vectors(
             #[inline(always)]
             |_| match is_fresh {
                 true => block.iter_mut().zip(chances).for_each(|(value, chance)| *value = chance * share),

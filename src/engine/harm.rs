@@ -78,8 +78,14 @@ impl Harm {
         self.at_least.get(wounds.saturating_sub(self.least())).copied().unwrap_or(0.0)
     }
 
+    /// Draws how many more wounds than the least a hit deals.
+    #[inline]
+    pub fn above_least(&self) -> &Alias {
+        self.alias.get_or_init(|| Alias::new(self.chances()))
+    }
+
     #[inline]
     pub fn draw(&self, word: u32) -> Wounds {
-        Wounds(self.least + self.alias.get_or_init(|| Alias::new(self.chances())).draw(word))
+        Wounds(self.least + self.above_least().draw(word))
     }
 }

@@ -13,14 +13,19 @@ pub(crate) mod graph;
 mod harm;
 pub(crate) mod interpreter;
 pub(crate) mod kernel;
+mod order;
+pub(crate) mod party;
 pub(crate) mod program;
 pub(crate) mod record;
+mod recorder;
+mod registers;
 pub(crate) mod rolled;
 pub(crate) mod rules;
 pub(crate) mod solver;
 pub(crate) mod story;
 pub(crate) mod tables;
 pub(crate) mod tally;
+pub(crate) mod targeting;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::{
 };
 
 /// Something that adds up for a fighter as a fight goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Amount {
     /// To the other side. Like what is taken, it counts wounds beyond those that the target had left.
     DamageDealt,
@@ -20,6 +20,17 @@ pub(crate) enum Amount {
 }
 
 impl Amount {
+    /// Whose amounts a change to `who`'s wounds adds to, and which.
+    #[inline]
+    pub fn of_wound(who: usize, by: usize, by_foe: bool, heals: bool) -> impl Iterator<Item = (usize, Self)> {
+        let [own, others] = if heals {
+            [Self::HealingReceived, Self::HealingGiven]
+        } else {
+            [Self::DamageTaken, Self::DamageDealt]
+        };
+        [(who, own)].into_iter().chain((heals || by_foe).then_some((by, others)))
+    }
+
     #[inline]
     pub fn place(self) -> usize {
         match self {
@@ -89,7 +100,7 @@ impl Record {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct FighterTally<N> {
+pub(crate) struct FighterTally<N: Count> {
     pub falls: N,
     pub flights: N,
     pub deaths: N,
@@ -116,15 +127,16 @@ impl<N: Count> FighterTally<N> {
 }
 
 impl FighterTally<u64> {
-    /// `wounds` are given if the fighter's side has won.
+    /// Adding 0 to a count is quicker than asking whether to add 1.
     #[inline]
-    pub fn record(&mut self, record: &Record, is_dead: bool, wounds: Option<Wounds>) {
+    pub fn record(&mut self, record: &Record, is_dead: bool, wounds: Wounds, has_won: bool) {
         self.falls += u64::from(record.fell);
         self.flights += u64::from(record.fled);
         self.deaths += u64::from(is_dead);
-        wounds.into_iter().for_each(|wounds| self.wins_by_wounds.add(wounds.0.into(), 1));
-        for (place, &amount) in record.amounts.iter().enumerate().filter(|(_, amount)| **amount > 0) {
-            self.at(place).add(amount, 1);
+        self.wins_by_wounds.add(u64::from(wounds.0) * u64::from(has_won), has_won.into());
+        self.at(record.amounts.len() - 1);
+        for (fights, &amount) in self.amounts.iter_mut().zip(&record.amounts) {
+            fights.add(amount, (amount > 0).into());
         }
     }
 

@@ -17,6 +17,7 @@ use std::ops::Range;
 use super::{
     program::{Program, Readings, Renewal},
     record::Supply,
+    targeting::Targeting,
 };
 use crate::{
     dice::Roll,
@@ -188,21 +189,6 @@ impl Combatant {
     pub fn is_dead(&self, wounds: Wounds) -> bool {
         self.dead_at.is_some_and(|dead_at| wounds >= dead_at)
     }
-}
-
-/// How a fighter picks a target, at the start of each round and again when that target is beaten.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Targeting {
-    /// The first foe still standing, in the order of the side's list.
-    #[default]
-    Focus,
-    /// The nth standing ally takes the nth standing foe, going round the foes again when they run out.
-    Spread,
-    /// The foe who can take the fewest further wounds; of equals, the first.
-    Weakest,
-    /// Any standing foe, with equal chances.
-    Random,
 }
 
 /// A fighter at one moment.

@@ -8,6 +8,7 @@ use super::{
     graph::Graph,
     interpreter::{self, Method},
     kernel::{Kernel, Steps},
+    party,
     rules::{Play, Rules},
     solver::{Perfect, Strategies},
     tally::Tally,
@@ -35,8 +36,8 @@ pub(crate) enum Tables<'a> {
     Written(Box<Graph>),
     Perfect(Box<Perfect>),
     /// A duel under triggers or actions that a designer wrote.
-    Ruled(Box<Chain>),
-    /// It is interpreted, for this reason.
+    Ruled(&'a dyn Rules, Box<Chain>),
+    /// It is played one fight at a time, for this reason.
     Unlisted(&'a dyn Rules, String),
 }
 
@@ -49,7 +50,7 @@ impl<'a> Tables<'a> {
         Ok(match (compile(rules, [Play::Written; 2])?, rules.roster().try_into()) {
             (Ok(graph), _) => Self::Written(graph.into()),
             (Err(Untabled::Ruled), Ok(fighters)) => match chain::list(rules, fighters, patience)? {
-                Ok(chain) => Self::Ruled(chain.into()),
+                Ok(chain) => Self::Ruled(rules, chain.into()),
                 Err(why) => Self::Unlisted(rules, why.describe()),
             },
             (Err(why), _) => Self::Unlisted(rules, why.describe(rules)),
@@ -62,7 +63,7 @@ impl<'a> Tables<'a> {
             Self::Written(graph) if graph.states() > FEW_STATES => {
                 Some(format!("it has {} states", graph.states()))
             }
-            Self::Ruled(chain) if chain.work() > LITTLE_WORK || chain.states() > MOST_STATES => {
+            Self::Ruled(_, chain) if chain.work() > LITTLE_WORK || chain.states() > MOST_STATES => {
                 Some(format!("it has {} states", chain.states()))
             }
             Self::Unlisted(_, why) => Some(why.clone()),
@@ -78,11 +79,11 @@ impl<'a> Tables<'a> {
             Self::Perfect(perfect) => {
                 return Ok(exact::play(&perfect.graph, perfect.strategies(), &mut |_| {}));
             }
-            Self::Ruled(chain) if chain.states() <= MOST_CHAIN_STATES => return Ok(chain.exact()),
+            Self::Ruled(_, chain) if chain.states() <= MOST_CHAIN_STATES => return Ok(chain.exact()),
             Self::Written(graph) => {
                 format!("it has {} states, and the limit is {MOST_STATES}", graph.states())
             }
-            Self::Ruled(chain) => {
+            Self::Ruled(_, chain) => {
                 format!("it has {} states, and the limit is {MOST_CHAIN_STATES}", chain.states())
             }
             Self::Unlisted(_, why) => why.clone(),
@@ -98,7 +99,10 @@ impl<'a> Tables<'a> {
                 None => walk::sample(graph, Strategies::WRITTEN, trials),
             },
             Self::Perfect(perfect) => walk::sample(&perfect.graph, perfect.strategies(), trials),
-            Self::Ruled(chain) => chain.sample(trials),
+            Self::Ruled(rules, chain) => {
+                chain.sample(trials).unwrap_or_else(|| interpreter::sample(*rules, Method::Tables, trials))
+            }
+            Self::Unlisted(rules, _) if party::can_play(*rules) => party::sample(*rules, trials),
             Self::Unlisted(rules, _) => interpreter::sample(*rules, Method::Tables, trials),
         }
     }

@@ -14,10 +14,16 @@ impl Count for u64 {}
 impl Count for f64 {}
 
 /// How often each value came up.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Histogram<N> {
     small: Vec<N>,
     large: BTreeMap<u64, N>,
+}
+
+impl<N: Count> PartialEq for Histogram<N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
 }
 
 impl<N: Count> Histogram<N> {
@@ -26,17 +32,20 @@ impl<N: Count> Histogram<N> {
 
     #[inline]
     pub fn add(&mut self, value: u64, count: N) {
-        if count == N::default() {
-            return;
+        match usize::try_from(value).ok().and_then(|value| self.small.get_mut(value)) {
+            Some(so_far) => *so_far += count,
+            None => self.add_new(value, count),
         }
-        if value >= Self::LARGE {
-            *self.large.entry(value).or_default() += count;
-            return;
-        }
-        if self.small.len() <= value as usize {
+    }
+
+    #[cold]
+    fn add_new(&mut self, value: u64, count: N) {
+        if value < Self::LARGE {
             self.small.resize(value as usize + 1, N::default());
+            self.small[value as usize] = count;
+        } else if count != N::default() {
+            *self.large.entry(value).or_default() += count;
         }
-        self.small[value as usize] += count;
     }
 
     /// The values that came up, ascending, each with its count.
@@ -83,7 +92,7 @@ impl<N: Count> FromIterator<(u64, N)> for Histogram<N> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Tally<N> {
+pub(crate) struct Tally<N: Count> {
     /// The trials, or 1 when exact.
     pub fights: N,
     pub draws: N,
@@ -97,7 +106,7 @@ pub(crate) struct Tally<N> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct SideTally<N> {
+pub(crate) struct SideTally<N: Count> {
     /// By the round in which the fight ended, counted from 1.
     pub wins_by_round: Histogram<N>,
     /// Fights in which any of this side fell. Counted along with the fighters.
@@ -118,8 +127,11 @@ pub(crate) struct SideTally<N> {
 }
 
 impl<N: Count> SideTally<N> {
+    #[inline]
     pub fn firings(&mut self, label: usize) -> &mut Histogram<N> {
-        self.firings.resize(self.firings.len().max(label + 1), Histogram::default());
+        if self.firings.len() <= label {
+            self.firings.resize(label + 1, Histogram::default());
+        }
         &mut self.firings[label]
     }
 }
@@ -133,6 +145,7 @@ pub(crate) struct Ending {
 
 impl Tally<u64> {
     /// Counts a finished fight, given how each fighter ends.
+    #[inline]
     pub fn record(
         &mut self,
         roster: &[Combatant],
@@ -142,18 +155,21 @@ impl Tally<u64> {
     ) {
         self.fights += 1;
         self.draws += u64::from(ending.winner.is_none());
-        for (side, counts) in self.sides.iter_mut().enumerate() {
-            let party = || (0..roster.len()).filter(|&who| roster[who].side == side);
-            counts.deaths += u64::from(party().any(is_dead));
-            counts.all_dead += u64::from(party().all(is_dead));
-            if ending.winner == Some(side) {
-                counts.wins_by_round.add(ending.round.into(), 1);
-                counts.wins_by_wounds.add(party().map(|who| u64::from(wounds(who).0)).sum(), 1);
-            }
+        let first_of_second = roster.partition_point(|fighter| fighter.side == 0);
+        for (side, party) in [0..first_of_second, first_of_second..roster.len()].into_iter().enumerate() {
+            let (dead, wounds) = party.clone().fold((0, 0), |(dead, sum), who| {
+                (dead + usize::from(is_dead(who)), sum + u64::from(wounds(who).0))
+            });
+            let (counts, wins) = (&mut self.sides[side], u64::from(ending.winner == Some(side)));
+            counts.deaths += u64::from(dead > 0);
+            counts.all_dead += u64::from(dead == party.len());
+            counts.wins_by_round.add(ending.round.into(), wins);
+            counts.wins_by_wounds.add(wounds * wins, wins);
         }
     }
 
     /// Counts what happened to each fighter in it.
+    #[inline]
     pub fn record_fighters(
         &mut self,
         roster: &[Combatant],
@@ -162,12 +178,14 @@ impl Tally<u64> {
         is_dead: impl Fn(usize) -> bool,
         ending: Ending,
     ) {
-        self.fighters.resize_with(roster.len(), FighterTally::default);
+        if self.fighters.len() < roster.len() {
+            self.fighters.resize_with(roster.len(), FighterTally::default);
+        }
         let mut has_fallen = [false; 2];
         for (who, (counts, record)) in self.fighters.iter_mut().zip(records).enumerate() {
             let side = roster[who].side;
             has_fallen[side] |= record.fell;
-            counts.record(record, is_dead(who), (ending.winner == Some(side)).then(|| wounds(who)));
+            counts.record(record, is_dead(who), wounds(who), ending.winner == Some(side));
         }
         self.sides.iter_mut().zip(has_fallen).for_each(|(side, fell)| side.falls += u64::from(fell));
     }

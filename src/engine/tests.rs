@@ -5,11 +5,12 @@ use super::{
     chain::Patience,
     interpreter::{self, Method},
     kernel::{Kernel, Steps},
-    rules::Targeting,
+    party,
     solver::Strategies,
     story::Happening,
     tables::Tables,
     tally::{Histogram, Tally},
+    targeting::Targeting,
     toy::{Sheet, Toy},
     walk,
 };
@@ -86,6 +87,7 @@ fn every_sampler_agrees_with_the_exact_engine_on_random_duels() {
         assert!(Steps::new(&graph).is_some());
         assert_agrees(&interpreter::sample(&toy, Method::Dice, trials(seed, 2000)).unwrap(), &truth, &toy);
         assert_agrees(&interpreter::sample(&toy, Method::Tables, trials(seed, 8000)).unwrap(), &truth, &toy);
+        assert_agrees(&party::sample(&toy, trials(seed, 8000)).unwrap(), &truth, &toy);
         assert_agrees(&walk::sample(&graph, Strategies::WRITTEN, trials(seed, 8000)).unwrap(), &truth, &toy);
         assert_agrees(&simulate(&toy, trials(seed, 100_000)), &truth, &toy);
     }
@@ -164,8 +166,8 @@ fn duels_on_either_side_of_the_lanes_limits_are_right() {
         ("1d254-1", 768, 10, true),
         ("1d254-1", 769, 10, false),
         ("1d600", 100, 10, false),
-        ("1", 9, 2047, true),
-        ("1", 9, 2048, false),
+        ("1", 9, 16_383, true),
+        ("1", 9, 16_384, false),
     ] {
         let toy = Toy::new([giant(0, damage, 16), giant(1, "1d3", beaten_at)], limit);
         assert_eq!(Steps::new(&toy.graph()).is_some(), fits, "{damage} {beaten_at} {limit}");
@@ -232,6 +234,7 @@ fn a_turn_that_never_ends_is_an_error_on_every_engine() {
     let errors = [
         interpreter::sample(&toy, Method::Dice, trials(1, 9)).err(),
         interpreter::sample(&toy, Method::Tables, trials(1, 9)).err(),
+        party::sample(&toy, trials(1, 9)).err(),
         Tables::new(&toy, Patience::Long).err(),
     ];
     assert!(errors.iter().all(|error| error.as_ref().unwrap().to_string().contains("actions in one turn")));

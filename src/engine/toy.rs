@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{batches::Random, compile::compile, graph::Graph, rules::*};
+use super::{batches::Random, compile::compile, graph::Graph, rules::*, targeting::Targeting};
 use crate::{dice::Roll, error::Result};
 
 const STANCES: [&str; 3] = ["steady", "wild", "guarded"];

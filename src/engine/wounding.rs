@@ -7,7 +7,7 @@ use super::{
     convolution::{Convolution, Layout, Onto, project},
     graph::{Graph, Hit, NodeId},
     harm::Harm,
-    kernel::widely,
+    registers::with_widest_vectors,
     rules::{Combatant, Wounds},
 };
 
@@ -49,7 +49,7 @@ impl<'a> Wounding<'a> {
         let (layout, weights) = (self.layout(), self.harm.forward());
         let (sources, onto) =
             (once((block, self.target_wounds.clone())), if is_fresh { Onto::Zero } else { Onto::Block });
-        widely(
+        with_widest_vectors(
             #[inline(always)]
             |registers| Convolution { layout, weights, sources, wounds, onto }.apply(later, registers),
         );
@@ -63,7 +63,7 @@ impl<'a> Wounding<'a> {
             *beats = self.reaches(self.target.beaten_at, taken);
             *kills = self.target.dead_at.map_or(0.0, |dead_at| self.reaches(dead_at, taken));
         }
-        widely(
+        with_widest_vectors(
             #[inline(always)]
             |_| project(block, self.layout(), weights, sums),
         );

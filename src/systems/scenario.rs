@@ -9,7 +9,7 @@ use super::{
     kerethad::Kerethad, sx3::Sx3,
 };
 use crate::{
-    engine::rules::Targeting,
+    engine::targeting::Targeting,
     error::{Error, Place, Result},
     scenario::{
         self, Node, Spanned, misspelt, names,

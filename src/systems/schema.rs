@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Scenario, System, scenario::game_called};
 use crate::{
-    engine::rules::Targeting,
+    engine::targeting::Targeting,
     error::{Place, Result},
     scenario::{
         Node,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     dice::Roll,
-    engine::{rolled::Playable, rules::Targeting},
+    engine::{rolled::Playable, targeting::Targeting},
     error::{Error, Place, Result},
     scenario::{
         Node,

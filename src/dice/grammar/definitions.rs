@@ -1,6 +1,9 @@
 //! A scenario's own dice and functions. Each is read once, and written out wherever it is used.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{
+    convert::Infallible,
+    sync::{Arc, LazyLock},
+};
 
 use indexmap::IndexMap;
 use winnow::{
@@ -9,15 +12,26 @@ use winnow::{
 };
 
 use super::{
-    Grammar, Parsed, Tree, Word,
+    Grammar, Parsed, Texts, Tree, Word,
     calls::{FUNCTIONS, rounded},
     tokens::{Read, end, looks_like_dice, mistake, sign, word},
 };
 use crate::dice::{Expr, Op, Result, RollError};
 
 /// Cheap to clone.
-#[derive(Clone, Default)]
-pub(crate) struct Definitions(Arc<IndexMap<String, Definition>>);
+#[derive(Clone)]
+pub(crate) struct Definitions {
+    entries: Arc<IndexMap<String, Definition>>,
+    /// What has been read under these entries.
+    pub(super) texts: Arc<Texts>,
+}
+
+impl Default for Definitions {
+    fn default() -> Self {
+        static WITHOUT_ENTRIES: LazyLock<Arc<Texts>> = LazyLock::new(Arc::default);
+        Self { entries: Arc::default(), texts: WITHOUT_ENTRIES.clone() }
+    }
+}
 
 #[derive(Clone)]
 struct Definition {
@@ -57,11 +71,11 @@ fn heading(text: &str) -> Result<(String, Vec<String>)> {
 
 impl Definitions {
     pub fn has(&self, name: &str) -> bool {
-        !self.0.is_empty() && self.0.contains_key(&name.to_lowercase())
+        !self.entries.is_empty() && self.entries.contains_key(&name.to_lowercase())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.keys().map(String::as_str)
+        self.entries.keys().map(String::as_str)
     }
 
     /// The name in a heading, if the heading is sound.
@@ -108,11 +122,12 @@ impl Definitions {
     }
 
     fn add(&mut self, name: String, definition: Definition) -> Result<()> {
-        if let Some(earlier) = self.0.get(&name) {
+        if let Some(earlier) = self.entries.get(&name) {
             let advice = format!("to replace it, write its key as it stands there: `{}`", earlier.heading);
             return Err(RollError::new(format!("`{name}` is defined twice"), advice));
         }
-        Arc::make_mut(&mut self.0).insert(name, definition);
+        Arc::make_mut(&mut self.entries).insert(name, definition);
+        self.texts = Arc::default();
         Ok(())
     }
 }
@@ -121,7 +136,7 @@ impl Grammar<'_> {
     /// An argument that is a roll is rolled once, however often the function uses it.
     pub(super) fn defined(&self, call: &Word, arguments: Vec<Tree>) -> Read<Tree> {
         let name = call.text.to_lowercase();
-        let Definition { heading, parameters, body, objection } = &self.definitions.0[&name];
+        let Definition { heading, parameters, body, objection } = &self.definitions.entries[&name];
         if arguments.len() != parameters.len() {
             return mistake(
                 format!("`{name}` is not given what it takes"),

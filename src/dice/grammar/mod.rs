@@ -19,6 +19,7 @@ use self::tokens::Stop;
 pub(crate) use self::{definitions::Definitions, tokens::looks_like_dice};
 use super::{
     Expr, Result, RollError,
+    cache::Cache,
     limits::{DEEPEST_TREE, MOST_CHARACTERS},
 };
 
@@ -32,6 +33,7 @@ pub(crate) struct Word {
 type Tree = Expr<Word>;
 
 /// Text that has been read, with the scenario's own dice and functions written out.
+#[derive(Clone)]
 pub(crate) struct Parsed {
     pub tree: Tree,
     /// Where dice first stand.
@@ -42,10 +44,29 @@ pub(crate) struct Parsed {
     pub as_condition: Option<RollError>,
 }
 
+/// For each text, its tree, and whether the game knew each word that the grammar asked about.
+type Texts = Cache<String, (Parsed, Vec<(String, bool)>)>;
+
 /// `knows` tells the game's names, to which a keyword gives way.
+///
+/// Each text is parsed once, as its scenario loads. An analysis that edits a sheet thousands of times gets the same
+/// tree back for the sheet's formulas.
 pub(crate) fn parse(text: &str, definitions: &Definitions, knows: &dyn Fn(&str) -> bool) -> Result<Parsed> {
-    let parsed = Grammar::new(text, definitions, knows, "").read()?;
+    if let Some((parsed, asked)) = definitions.texts.get(text).as_deref()
+        && asked.iter().all(|(word, is_known)| knows(word) == *is_known)
+    {
+        return Ok(parsed.clone());
+    }
+    let asked = RefCell::new(Vec::new());
+    let noting = |word: &str| {
+        let is_known = knows(word);
+        asked.borrow_mut().push((word.to_owned(), is_known));
+        is_known
+    };
+    let parsed = Grammar::new(text, definitions, &noting, "").read()?;
     pools::check(&parsed.tree)?;
+    let bytes = 2 * text.len() + parsed.tree.size() * size_of::<Tree>();
+    definitions.texts.keep(text.into(), (parsed.clone(), asked.into_inner()), bytes);
     Ok(parsed)
 }
 
@@ -123,4 +144,27 @@ fn depth(tree: &Tree, above: usize) -> usize {
         tree.each_child(&mut |child| deepest = deepest.max(depth(child, above + 1)));
     }
     deepest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_is_parsed_again_only_where_it_may_mean_something_else() {
+        let mut definitions = Definitions::default();
+        definitions.define("bonus", "2").unwrap();
+        let text = "bonus + df";
+        let read = |definitions: &Definitions, is_a_name: bool| {
+            let tree = parse(text, definitions, &|word| is_a_name && word == "df").unwrap().tree;
+            (tree, definitions.texts.get(text).unwrap())
+        };
+        let (first, again) = (read(&definitions, false), read(&definitions, false));
+        assert!(first.0.has_dice() && std::sync::Arc::ptr_eq(&first.1, &again.1));
+        assert!(!read(&definitions, true).0.has_dice(), "the game's name is no Fate die");
+
+        let mut others = Definitions::default();
+        others.define("bonus", "3").unwrap();
+        assert_ne!(read(&others, false).0, first.0);
+    }
 }

@@ -5,9 +5,9 @@ use std::{mem::take, ops::Range};
 use super::{Chain, Event, NodeId, Wound};
 use crate::engine::{
     exact::{NEGLIGIBLE, add, sum},
-    interpreter::{Count, supply_in},
-    kernel::widely,
     record::{Amount, FighterTally},
+    recorder::{Count, supply_in},
+    registers::with_widest_vectors,
     tally::Tally,
 };
 
@@ -193,7 +193,7 @@ impl Flow<'_> {
             self.block(next);
             let (to, later) = (chain.band(side, band), &mut self.blocks[next as usize]);
             let spread = &self.spreads[wound.amounts as usize];
-            widely(
+            with_widest_vectors(
                 #[inline(always)]
                 |_| {
                     for (place, from) in wounds[side].clone().enumerate() {

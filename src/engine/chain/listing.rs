@@ -3,7 +3,7 @@
 //! All the rolls between one change of wounds and the next are folded into one fork. Of its outcomes, those that differ
 //! only in the size of a wound become one node: the 12 faces of a damage die are one step, and not 12.
 
-use std::{rc::Rc, sync::OnceLock};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,8 +16,9 @@ use crate::{
     engine::{
         answers::{FxIndexSet, Pace},
         batches::{Random, Trials, stream},
-        interpreter::{self, AttackId, Count, Detail, Interpreter, Method, Presence, Request, State, Who},
+        interpreter::{self, AttackId, Detail, Interpreter, Method, Presence, Request, State, Who},
         record,
+        recorder::Count,
         rules::{Combatant, Fall, Rules, Wounds},
     },
     error::{Error, Result},
@@ -98,7 +99,6 @@ pub(crate) fn list(
     };
     let amounts = lister.amounts.into_iter().map(|amounts| Amounts {
         chances: amounts.into_iter().map(|(amount, chance)| (amount, f64::from_bits(chance))).collect(),
-        alias: OnceLock::new(),
     });
     Ok(Ok(Chain {
         fighters: fighters.clone(),

@@ -7,13 +7,14 @@
 
 mod classes;
 mod exact;
+mod lanes;
 mod listing;
-mod walk;
+mod steps;
 
-use std::{ops::Range, sync::OnceLock};
+use std::ops::Range;
 
 pub(crate) use self::listing::{Patience, list};
-use super::{alias::Alias, interpreter::Count, record::Supply, rules::Combatant};
+use super::{record::Supply, recorder::Count, rules::Combatant};
 
 /// A place in [`Chain::nodes`].
 type NodeId = u32;
@@ -78,7 +79,6 @@ struct Wound {
 /// Each change to a fighter's wounds with its chance, ascending.
 struct Amounts {
     chances: Vec<(i64, f64)>,
-    alias: OnceLock<Alias>,
 }
 
 impl Chain {

@@ -128,7 +128,7 @@ impl<'a> Walker<'a> {
         let player = |step: &'a Step| {
             // A rest may turn on wounds that no formula of a fight tells apart.
             let detail = if detail == Detail::Bands && !step.is_fight() { Detail::Full } else { detail };
-            Player::new(&*step.stage.rules, detail, None)
+            Player::for_a_day(&*step.stage.rules, detail)
         };
         let holders = |name: &str| {
             let stocks = day.supplies.iter().enumerate();

@@ -1,9 +1,9 @@
 //! An attack, from its declaring to the point at which it stands as a hit or a miss.
 
 use super::{
-    Count, Interpreter, Request,
+    Count, Interpreter, Request, Who,
     memo::{AttackId, KnownDamage, Offered, StatusId},
-    state::{Blow, Task, Who},
+    state::{Blow, Task},
 };
 use crate::{
     engine::{

@@ -1,14 +1,17 @@
 //! The time between the fights of a day: what the party brings to a step, what follows a win, and a rest.
 
 use super::{
-    Interpreter, Request,
+    Interpreter, Request, Who,
     memo::Offered,
-    state::{Presence, Task, Who},
+    state::{Presence, Task},
 };
 use crate::{
     engine::{
+        batches::Random,
+        party,
         program::{Moment, Renewal, Slot},
         rules::{Status, Wounds},
+        tally::{Ending, Tally},
     },
     error::Result,
 };
@@ -55,9 +58,27 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Of a supply that the game keeps in its status.
-    pub(super) fn spent(&self, who: Who, supply: usize) -> u32 {
-        self.rules.spent(who.into(), self.memo.status(self.state[who].status), supply)
+    /// Has the party loop play the fight that has been begun, and puts everyone as it leaves them.
+    pub(super) fn hand_over(
+        &mut self,
+        player: &mut party::Player,
+        random: &mut Random,
+        tally: &mut Tally<u64>,
+    ) -> Result<Ending> {
+        player.begin()?;
+        for (who, fighter) in self.state.fighters.iter().enumerate() {
+            let stands = fighter.presence == Presence::Standing;
+            player.enter(who, fighter.wounds, self.memo.status(fighter.status), stands)?;
+        }
+        let ending = player.fight(random, tally)?;
+        for who in 0..self.roster.len() as Who {
+            let (wounds, status) = player.fighter(who.into());
+            self.state[who].status = self.memo.number(who, status);
+            self.set_wounds(who, wounds);
+            self.fall_if_beaten(who);
+        }
+        self.counts.clear();
+        Ok(ending)
     }
 
     /// Whoever fled, or was beaten by a rule and not by wounds, is back for the next step.

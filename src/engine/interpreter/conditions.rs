@@ -1,8 +1,8 @@
 //! Changes to a fighter's row: counters within their bounds, and conditions with their clocks.
 
 use super::{
-    Count, Interpreter,
-    state::{Firing, Task, Who},
+    Count, Interpreter, Who,
+    state::{Firing, Task},
 };
 use crate::{
     engine::program::{Moment, Renewal, Slot, Stacking},

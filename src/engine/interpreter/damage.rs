@@ -1,8 +1,8 @@
 //! Damage on its way from the dice to the target's wounds; healing; and falling and standing up.
 
 use super::{
-    Count, Detail, Interpreter, Request,
-    state::{Blow, Frame, Presence, Task, Who},
+    Count, Detail, Interpreter, Request, Who,
+    state::{Blow, Frame, Presence, Task},
 };
 use crate::{
     engine::{
@@ -115,11 +115,9 @@ impl Interpreter<'_> {
     pub fn set_wounds(&mut self, who: Who, wounds: Wounds) {
         let combatant = self.combatant(who);
         self.state[who].wounds = wounds;
-        let band = combatant.band_of(wounds);
-        self.state[who].band = band;
         self.state[who].asked_wounds = match self.memo.detail {
             _ if wounds >= combatant.beaten_at => combatant.beaten_at,
-            Detail::Bands => combatant.bands[band as usize],
+            Detail::Bands => combatant.bands[combatant.band_of(wounds) as usize],
             Detail::Full | Detail::Narrated => wounds,
         };
         self.weakest[combatant.side] = None;

@@ -15,7 +15,7 @@ use crate::{
     dice::{Distribution, Roll},
     engine::{
         alias::Alias,
-        answers::{Answers, FxIndexSet},
+        answers::{FxIndexSet, Statuses},
         program::{Fact, Name, Reading, Readings},
         rules::{
             Action, Damage, Deed, Fall, Grade, Menu, Play, Reasons, Rules, Scene, Standing, Status, Tn,
@@ -146,8 +146,7 @@ pub(crate) struct Memo<'a> {
     pub(super) detail: Detail,
     play: Play,
     reads_natural: bool,
-    /// Numbers the statuses, and has the tables of a fight with no written rules.
-    pub(super) answers: Answers<'a>,
+    statuses: Statuses,
     readings: FxIndexSet<Box<[(Reading, i32)]>>,
     rolls: IndexMap<Roll, KnownRoll, FxBuildHasher>,
     pub(super) offers: Vec<Offer>,
@@ -175,12 +174,7 @@ impl KnownRoll {
 
     #[inline]
     pub fn draw(&self, word: u32) -> i64 {
-        let (least, alias) = self.alias.get_or_init(|| {
-            let (totals, least) = (self.totals(), self.totals().min());
-            let mut chances = vec![0.0; (totals.max() - least) as usize + 1];
-            totals.iter().for_each(|(total, chance)| chances[(total - least) as usize] += chance);
-            (least, Alias::new(&chances))
-        });
+        let (least, alias) = self.alias.get_or_init(|| Alias::of_totals(self.totals()));
         least + i64::from(alias.draw(word))
     }
 }
@@ -192,7 +186,7 @@ impl<'a> Memo<'a> {
         Self {
             reads_natural: rules.program().all_formulas().any(|(formula, _)| formula.mentions(is_natural)),
             play: if is_open { Play::Open } else { Play::Written },
-            answers: Answers::new(rules, [Play::Written; 2]),
+            statuses: Statuses::default(),
             readings: FxIndexSet::from_iter([Box::default()]),
             rolls: IndexMap::default(),
             offers: Vec::new(),
@@ -219,23 +213,17 @@ impl<'a> Memo<'a> {
         const MOST_ANSWERS: usize = 300_000;
         let small =
             self.resting_at.len() + self.word_at.len() + self.grade_of.len() + self.formula_rolls.len();
-        if 3 * self.answers.count()
-            + self.offers.len()
-            + 4 * self.attacks.len()
-            + 16 * self.rolls.len()
-            + small / 4
-            > MOST_ANSWERS
-        {
+        if self.offers.len() + 4 * self.attacks.len() + 16 * self.rolls.len() + small / 4 > MOST_ANSWERS {
             *self = Self::new(self.rules, self.detail, self.play == Play::Open);
         }
     }
 
     pub(super) fn number(&mut self, who: Who, status: Status) -> StatusId {
-        self.answers.statuses.number(&self.rules.roster()[usize::from(who)], status)
+        self.statuses.number(&self.rules.roster()[usize::from(who)], status)
     }
 
     pub(super) fn status(&self, id: StatusId) -> Status {
-        self.answers.statuses.get(id)
+        self.statuses.get(id)
     }
 
     pub(super) fn number_readings(&mut self, readings: &[(Reading, i32)]) -> u32 {
@@ -263,7 +251,7 @@ impl<'a> Memo<'a> {
         let [me, foe] = [0, 1].map(|place| Standing {
             who: who[place].into(),
             wounds: key.wounds[place],
-            status: self.answers.statuses.get(key.statuses[place]),
+            status: self.statuses.get(key.statuses[place]),
             readings: Readings(&self.readings[key.readings[place] as usize]),
         });
         Scene { round: key.round, me, foe, narrated: self.detail == Detail::Narrated }
@@ -347,7 +335,7 @@ impl<'a> Memo<'a> {
         if let Some(&then) = self.after_rounds.get(&status) {
             return Ok(then);
         }
-        let then = self.rules.after_round(who.into(), self.answers.statuses.get(status))?;
+        let then = self.rules.after_round(who.into(), self.statuses.get(status))?;
         let then = self.number(who, then);
         self.after_rounds.insert(status, then);
         Ok(then)

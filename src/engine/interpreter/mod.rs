@@ -10,11 +10,9 @@
 mod attack;
 mod between;
 mod conditions;
-mod counts;
 mod damage;
 mod memo;
 mod narration;
-mod plain;
 mod round;
 mod sampling;
 mod state;
@@ -25,16 +23,17 @@ mod values;
 
 pub(crate) use self::{
     between::{Carried, Member, Party},
-    counts::{Count, Counter, supply_in},
     memo::{AttackId, Detail, Memo, RollId},
     sampling::{Method, Player, narrate, sample},
-    state::{Blow, Presence, State, Who},
+    state::{Blow, Presence, State},
 };
 use self::{narration::Narration, state::Task};
+pub(crate) use super::targeting::Who;
 use super::{
     batches::Random,
     program::{Kind, Moments, Program},
-    rules::{Combatant, Rules},
+    recorder::Count,
+    rules::{Combatant, Rules, Status},
     solver::Perfect,
 };
 use crate::error::Result;
@@ -77,11 +76,9 @@ pub(crate) struct Interpreter<'a> {
     /// Given only when a fighter plays perfectly.
     perfect: Option<&'a Perfect>,
     narration: Option<Narration>,
-    /// Whether whole attacks are drawn from tables.
-    is_tabled: bool,
     /// The moments at which some condition's time goes down.
     clocks: Moments,
-    /// Each side's weakest fighter, where known. Remembering it keeps a round's work linear in the fighters.
+    /// Each side's weakest fighter, where known.
     weakest: [Option<Who>; 2],
     /// Each fighter's readings as the memo numbers them, where known.
     readings: Vec<Option<u32>>,
@@ -115,7 +112,6 @@ impl<'a> Interpreter<'a> {
             counts: Vec::new(),
             width: kinds.iter().map(|kind| kind.counters.len()).max().unwrap_or(0),
             narration: (detail == Detail::Narrated).then(Narration::default),
-            is_tabled: detail == Detail::Bands && program.is_empty() && perfect.is_none(),
             clocks: program
                 .conditions
                 .iter()
@@ -187,7 +183,6 @@ impl<'a> Interpreter<'a> {
             Task::RollReduction => return Ok(self.roll_reduction()),
             Task::Reduce => self.reduce()?,
             Task::Wound => return Ok(Some(self.wound())),
-            Task::Struck(who) => self.fall_if_beaten(who),
             Task::Wounded => self.note_wounded(),
             Task::Healed(who) => self.note_healed(who),
             Task::Collapse(who) => self.lose_conditions(who),
@@ -219,6 +214,10 @@ impl<'a> Interpreter<'a> {
     pub fn begin_round(&mut self, round: u32) {
         self.state.round = round;
         self.state.tasks.push(Task::OpenRound);
+    }
+
+    fn status(&self, who: usize) -> Status {
+        self.memo.status(self.state.fighters[who].status)
     }
 
     fn kind(&self, who: Who) -> &'a Kind {

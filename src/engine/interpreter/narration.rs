@@ -1,8 +1,8 @@
 //! Puts what the interpreter does into the events of a story. Without a narration, each of these does nothing.
 
 use super::{
-    Interpreter,
-    state::{Blow, Frame, Presence, Who},
+    Interpreter, Who,
+    state::{Blow, Frame, Presence},
 };
 use crate::engine::{
     program::{Cell, Change, Departure, Verb},

@@ -1,18 +1,17 @@
 //! The order of a round, and the choice of targets.
 
-use rand::RngExt;
-
 use super::{
-    Interpreter, Request,
+    Interpreter, Request, Who,
     memo::{InitiativeId, Offered, Offers, Question},
-    state::{Presence, Task, Who},
+    state::{Presence, Task},
 };
 use crate::{
     engine::{
         batches::Random,
         graph::Phase,
         program::{Moment, Renewal},
-        rules::Targeting,
+        rules::Combatant,
+        targeting::Targeting,
     },
     error::Result,
 };
@@ -195,20 +194,12 @@ impl Interpreter<'_> {
 
     #[inline]
     fn pick_target(&mut self, who: Who, lots: &mut Random) {
-        let combatant = self.combatant(who);
-        let [allies, foes] = [combatant.side, 1 - combatant.side].map(|side| &self.state.standing[side]);
-        self.state[who].target = match combatant.targeting {
-            _ if foes.is_empty() => return,
-            _ if foes.len() == 1 => foes[0],
-            Targeting::Focus => foes[0],
-            Targeting::Spread => foes[allies.partition_point(|&ally| ally < who) % foes.len()],
-            Targeting::Random => foes[lots.random_range(0..foes.len() as u32) as usize],
-            Targeting::Weakest => {
-                let weakest = self.weakest[1 - combatant.side]
-                    .or_else(|| foes.iter().copied().min_by_key(|&foe| self.health(foe)));
-                self.weakest[1 - combatant.side] = weakest;
-                weakest.unwrap_or(foes[0])
-            }
-        };
+        let &Combatant { side, targeting, .. } = self.combatant(who);
+        let sides = [side, 1 - side].map(|side| &self.state.standing[side][..]);
+        if !sides[1].is_empty() {
+            let mut weakest = self.weakest[1 - side];
+            self.state[who].target = targeting.pick(who, sides, &mut weakest, |foe| self.health(foe), lots);
+            self.weakest[1 - side] = weakest;
+        }
     }
 }

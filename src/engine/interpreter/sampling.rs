@@ -1,14 +1,15 @@
 //! Answers the interpreter's requests by chance, and so plays whole fights.
 
-use std::cmp::Reverse;
-
 use rand::Rng;
 
-use super::{AttackId, Carried, Counter, Detail, Interpreter, Party, Presence, Request, RollId, Who};
+use super::{AttackId, Carried, Detail, Interpreter, Party, Presence, Request, RollId, Who};
 use crate::{
     engine::{
         batches::{self, Random, Sample, Sampler, Trials},
-        record::{self, Amount, Kept, Record},
+        order::TurnOrder,
+        party,
+        record::Record,
+        recorder::Recorder,
         rules::Rules,
         solver::Perfect,
         story::{Event, Happening, Health, Story, Thrown},
@@ -46,62 +47,45 @@ pub(crate) fn narrate(rules: &dyn Rules, seed: u64) -> Result<Story> {
 
 pub(crate) struct Player<'a> {
     pub interpreter: Interpreter<'a>,
-    places: Vec<Place>,
-    counter: Counter<'a>,
-    in_status: Vec<InStatus>,
+    /// Plays the fights of a day's step, where it can.
+    plain: Option<party::Player<'a>>,
+    order: TurnOrder,
+    recorder: Recorder<'a>,
     /// Takes the blows that are struck between fights.
     unread: Tally<u64>,
 }
 
-/// A supply that the game keeps itself.
-struct InStatus {
-    who: Who,
-    /// Among the fighter's supplies, and as the game numbers it.
-    place: usize,
-    number: usize,
-    spent_before: u32,
-}
-
-/// A fighter's place in the order of a round.
-#[derive(Clone, Copy)]
-struct Place {
-    total: i64,
-    lot: u64,
-    who: Who,
-    moves_up: bool,
-}
-
 impl<'a> Player<'a> {
-    pub fn new(rules: &'a dyn Rules, detail: Detail, perfect: Option<&'a Perfect>) -> Self {
-        let supplies = Vec::from_iter((0..rules.roster().len()).map(|who| record::supplies(rules, who)));
-        let in_status = (0..).zip(&supplies).flat_map(|(who, supplies)| {
-            supplies.iter().enumerate().filter_map(move |(place, supply)| match supply.kept {
-                Kept::InStatus(number) => Some(InStatus { who, place, number, spent_before: 0 }),
-                Kept::InRow(_) => None,
-            })
-        });
+    fn new(rules: &'a dyn Rules, detail: Detail, perfect: Option<&'a Perfect>) -> Self {
         Self {
-            in_status: in_status.collect(),
-            counter: Counter::new(rules.roster(), rules.program().labels.len(), supplies),
             interpreter: Interpreter::new(rules, detail, perfect),
-            places: Vec::new(),
+            plain: None,
+            order: TurnOrder::new(rules.roster().len()),
+            recorder: Recorder::new(rules),
             unread: Tally::default(),
         }
+    }
+
+    pub fn for_a_day(rules: &'a dyn Rules, detail: Detail) -> Self {
+        let plain = (detail == Detail::Bands && party::can_play(rules)).then(|| party::Player::new(rules));
+        Self { plain, ..Self::new(rules, detail, None) }
     }
 
     /// Everyone starts afresh, apart from a party that comes from an earlier step of its day.
     pub fn begin(&mut self, party: Option<(&Party, &[Carried])>) {
         self.interpreter.memo.limit();
-        self.counter.begin_fight();
-        let Some((party, carried)) = party else { return self.interpreter.begin() };
-        self.interpreter.begin_with(party, carried);
-        for supply in &mut self.in_status {
-            supply.spent_before = self.interpreter.spent(supply.who, supply.number);
+        match party {
+            Some((party, carried)) => self.interpreter.begin_with(party, carried),
+            None => self.interpreter.begin(),
         }
+        self.recorder.begin_fight(|who| self.interpreter.status(who));
     }
 
     /// Plays the fight that has been begun.
     pub fn fight(&mut self, random: &mut Random, tally: &mut Tally<u64>) -> Result<Ending> {
+        if let Some(plain) = &mut self.plain {
+            return self.interpreter.hand_over(plain, random, tally);
+        }
         let round_limit = self.interpreter.rules.round_limit();
         let winner = loop {
             match self.play_on(random, tally)? {
@@ -113,18 +97,10 @@ impl<'a> Player<'a> {
                 _ => self.interpreter.begin_round(self.interpreter.state.round + 1),
             }
         };
-        for &InStatus { who, place, number, spent_before } in &self.in_status {
-            let spent = self.interpreter.spent(who, number).saturating_sub(spent_before);
-            self.counter.records[usize::from(who)].add(Amount::Spent(place), spent.into());
-        }
-        self.counter.end_fight(tally);
-        let Interpreter { state, roster, .. } = &self.interpreter;
+        let state = &self.interpreter.state;
         let ending = Ending { winner, round: state.round };
-        let wounds = |who: usize| state.fighters[who].wounds;
-        let is_dead = |who: usize| state.fighters[who].presence == Presence::Dead;
-        tally.record(roster, wounds, is_dead, ending);
-        tally.record_fighters(roster, &self.counter.records, wounds, is_dead, ending);
-        tally.has_every_supply = true;
+        let ends = |who: usize| (state.fighters[who].wounds, state.fighters[who].presence == Presence::Dead);
+        self.recorder.end_fight(tally, ending, ends, |who| self.interpreter.status(who));
         Ok(ending)
     }
 
@@ -142,7 +118,7 @@ impl<'a> Player<'a> {
 
     /// Of each fighter, since the step began.
     pub fn records(&self) -> &[Record] {
-        &self.counter.records
+        self.plain.as_ref().map_or(&self.recorder.records, party::Player::records)
     }
 
     /// Those that have been narrated since the last were taken.
@@ -169,13 +145,13 @@ impl<'a> Player<'a> {
                 Request::Order { by_initiative } => self.put_in_order(by_initiative, random)?,
                 Request::Wound { who, amount, by, is_hit } => {
                     let change = self.interpreter.change_wounds(who, amount);
-                    self.counter.wound(who.into(), by.into(), change);
+                    self.recorder.wound(who.into(), by.into(), change);
                     if is_hit {
                         tally.sides[self.interpreter.combatant(by).side].hits_by_wounds.add(amount as u64, 1);
                     }
                 }
                 over @ (Request::RoundOver | Request::FightOver(_)) => {
-                    self.counter.add(&self.interpreter.counts, tally);
+                    self.recorder.add(&self.interpreter.counts, tally);
                     self.interpreter.counts.clear();
                     return Ok(over);
                 }
@@ -222,23 +198,21 @@ impl<'a> Player<'a> {
         [natural, margin]
     }
 
-    /// The highest total goes first, and ties are broken by lot.
     fn put_in_order(&mut self, by_initiative: bool, random: &mut Random) -> Result<()> {
-        self.places.clear();
+        self.order.begin(random);
         for at in 0..self.interpreter.state.drawn.len() {
             let who = self.interpreter.state.drawn[at];
             let (total, moves_up) =
                 if by_initiative { self.throw_initiative(who, random)? } else { (0, false) };
-            self.places.push(Place { total, lot: random.next_u64(), who, moves_up });
+            self.order.add(who.into(), total as i32, random.next_u32(), moves_up);
         }
-        let places = &mut self.places;
-        places.sort_unstable_by_key(|place| Reverse(i128::from(place.total) << 64 | i128::from(place.lot)));
-        for at in 1..places.len() {
-            if places[at].moves_up && !places[at - 1].moves_up {
-                places.swap(at - 1, at);
-            }
-        }
-        self.interpreter.state.drawn.iter_mut().zip(places).for_each(|(who, place)| *who = place.who);
+        self.order.settle();
+        self.interpreter
+            .state
+            .drawn
+            .iter_mut()
+            .zip(self.order.iter())
+            .for_each(|(place, who)| *place = who as Who);
         Ok(())
     }
 

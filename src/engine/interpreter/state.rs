@@ -6,10 +6,8 @@ use super::memo::{AttackId, GradeId, StatusId};
 use crate::engine::{
     program::{BlockId, DamageType, MOST_DAMAGE_TYPES, Moment, RuleId, Slot},
     rules::{Combatant, Wounds},
+    targeting::Who,
 };
-
-/// A place in the roster.
-pub(crate) type Who = u16;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct State {
@@ -40,8 +38,6 @@ pub(crate) struct Fighter {
     pub wounds: Wounds,
     /// The wounds that the game is asked about.
     pub(super) asked_wounds: Wounds,
-    /// Among the game's bands of wounds.
-    pub(super) band: u32,
     pub presence: Presence,
     pub(super) status: StatusId,
     pub(super) target: Who,
@@ -168,8 +164,6 @@ pub(super) enum Task {
     Reduce,
     Wound,
     Wounded,
-    /// In place of a whole blow, where it was drawn from a table.
-    Struck(Who),
     Healed(Who),
     Collapse(Who),
     CloseBlow,
@@ -213,7 +207,6 @@ impl State {
         self.fighters.push(Fighter {
             wounds,
             asked_wounds: wounds,
-            band: combatant.band_of(wounds),
             presence,
             status,
             target: who,

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::{
-    Interpreter, Request,
+    Interpreter, Request, Who,
     damage::MOST_DAMAGE,
-    state::{Frame, Presence, Task, Who},
+    state::{Frame, Presence, Task},
 };
 use crate::{
     engine::{

@@ -1,8 +1,8 @@
 //! Which triggers fire at a moment, what they cost, and the guard against those that never stop.
 
 use super::{
-    Count, Interpreter,
-    state::{Firing, Frame, Presence, Task, Who},
+    Count, Interpreter, Who,
+    state::{Firing, Frame, Presence, Task},
 };
 use crate::{
     engine::program::{Moment, Moments, Rule, Traits},

@@ -1,9 +1,9 @@
 //! A fighter's turn: the actions that their tactics name, and the game's usual turn.
 
 use super::{
-    Interpreter, Request,
+    Interpreter, Request, Who,
     memo::{Offered, StatusId},
-    state::{Frame, Task, Turn, Who},
+    state::{Frame, Task, Turn},
 };
 use crate::{
     engine::{
@@ -156,9 +156,6 @@ impl Interpreter<'_> {
         let who = self.state.turn_mut().who;
         if !self.state.stands(who) {
             return Ok(None);
-        }
-        if self.is_tabled {
-            return self.take_tabled_actions(who, lots);
         }
         if self.is_helpless(who) {
             self.forgo_usual_action(who);

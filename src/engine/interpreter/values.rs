@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use super::{
-    Detail, Interpreter, RollId,
+    Detail, Interpreter, RollId, Who,
     memo::{Key, Question},
-    state::{Frame, Who},
+    state::Frame,
 };
 use crate::{
     dice::Roll,

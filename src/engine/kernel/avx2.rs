@@ -3,13 +3,14 @@
 use std::arch::x86_64::*;
 
 use super::{
-    Kernel, Lanes, Steps,
+    lanes::{Lanes, Play},
     routes::{Routes, Small},
+    steps::Steps,
     vector::{Vector, intrinsics, moves},
 };
 
 /// None if this processor cannot run it.
-pub(super) fn kernel(name: &'static str) -> Option<Kernel> {
+pub(super) fn kernel() -> Option<Play> {
     #[target_feature(enable = "avx2,popcnt")]
     fn play(lanes: &mut Lanes, steps: &Steps, fights: u64) {
         lanes.play::<Register>(steps, fights);
@@ -17,7 +18,7 @@ pub(super) fn kernel(name: &'static str) -> Option<Kernel> {
 
     let runs = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
     // SAFETY: the kernel is handed out only where the processor has both features.
-    runs.then_some(Kernel { name, play: |lanes, steps, fights| unsafe { play(lanes, steps, fights) } })
+    runs.then_some(|lanes, steps, fights| unsafe { play(lanes, steps, fights) })
 }
 
 /// For each choice among eight lanes, the places of their bytes.

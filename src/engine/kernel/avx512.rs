@@ -3,29 +3,30 @@
 use std::arch::x86_64::*;
 
 use super::{
-    Kernel, Lanes, Steps,
+    lanes::{Lanes, Play},
     routes::{Routes, Small},
+    steps::Steps,
     vector::{Vector, intrinsics, moves},
 };
 
 /// None if this processor cannot run it.
-pub(super) fn kernel(name: &'static str) -> Option<Kernel> {
+pub(super) fn kernel() -> Option<Play> {
     #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,avx512bitalg,popcnt")]
     fn play(lanes: &mut Lanes, steps: &Steps, fights: u64) {
         lanes.play::<Register<true>>(steps, fights);
     }
 
-    let older = older_kernel(name)?;
+    let older = older_kernel()?;
     let is_newer = is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("avx512bitalg");
     // SAFETY: this one is handed out only where the processor has those three, and what the older one needs.
-    let newer = Kernel { name, play: |lanes, steps, fights| unsafe { play(lanes, steps, fights) } };
+    let newer: Play = |lanes, steps, fights| unsafe { play(lanes, steps, fights) };
     Some(if is_newer { newer } else { older })
 }
 
 /// For the first processors with AVX-512, which cannot compress 16-bit lanes, count their bits or look up bytes.
-pub(super) fn older_kernel(name: &'static str) -> Option<Kernel> {
+pub(super) fn older_kernel() -> Option<Play> {
     #[target_feature(enable = "avx512bw,popcnt")]
     fn play(lanes: &mut Lanes, steps: &Steps, fights: u64) {
         lanes.play::<Register<false>>(steps, fights);
@@ -33,7 +34,7 @@ pub(super) fn older_kernel(name: &'static str) -> Option<Kernel> {
 
     let runs = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("popcnt");
     // SAFETY: the kernel is handed out only where the processor has both features.
-    runs.then_some(Kernel { name, play: |lanes, steps, fights| unsafe { play(lanes, steps, fights) } })
+    runs.then_some(|lanes, steps, fights| unsafe { play(lanes, steps, fights) })
 }
 
 #[derive(Clone, Copy)]

@@ -43,12 +43,16 @@ pub(super) struct Counts {
     planes: Option<Planes>,
     /// By the winner's wounds since the start, and the side beaten. Draws fall in the last, which no winner has.
     winners: [[u32; 2]; MOST_WOUNDS],
-    /// By the rounds completed, the side beaten, and whether it died. A draw has completed every round.
-    endings: Vec<[[[u32; COPIES]; 2]; 2]>,
+    /// By the rounds completed, the side beaten, whether it died, and the copy. A draw has completed every round.
+    endings: Vec<u32>,
+    /// Of each ending. A place in `endings` must fit in 16 bits, so a long round limit leaves room for only one.
+    copies: usize,
 }
 
 impl Counts {
     pub fn new(steps: &Steps) -> Self {
+        let endings = 4 * (steps.round_limit as usize + 1);
+        let copies = if endings * COPIES <= 1 << u16::BITS { COPIES } else { 1 };
         Self {
             blows: Tray([0; _]),
             ended: [const { Tray([0; _]) }; 3],
@@ -56,7 +60,8 @@ impl Counts {
             hits: [[0; _]; _],
             planes: steps.likely.map(Planes::new),
             winners: [[0; 2]; _],
-            endings: vec![Default::default(); steps.round_limit as usize + 1],
+            endings: vec![0; endings * copies],
+            copies,
         }
     }
 
@@ -89,7 +94,7 @@ impl Counts {
     pub fn add_ended<V: Vector>(&mut self, steps: &Steps, count: usize) {
         let (zero, one) = (V::splat(0), V::splat(1));
         let [Tray(endings), Tray(winners), Tray(rounds)] = &mut self.ended;
-        let copies = V::gather(|lane| (lane % COPIES) as u16);
+        let copies = V::gather(|lane| (lane & (self.copies - 1)) as u16);
         for lane in (0..count).step_by(V::LANES) {
             let (first, second) = (V::load(&endings[lane..]), V::load(&winners[lane..]));
             let rounds = V::load(&rounds[lane..]);
@@ -101,13 +106,13 @@ impl Counts {
             );
             let ending = rounds.add(rounds).or(side);
             let ending = ending.add(ending).or(V::select(dead, one, zero));
-            ending.times(V::splat(COPIES as u32)).or(copies).store(&mut endings[lane..]);
+            ending.times(V::splat(self.copies as u32)).or(copies).store(&mut endings[lane..]);
             let drawn = rounds.equals(V::splat(steps.round_limit));
             let wounds =
                 V::select(drawn, V::splat(MOST_WOUNDS as u32 - 1), V::select(second_beaten, first, second));
             wounds.add(wounds).or(side).store(&mut winners[lane..]);
         }
-        let by_ending = self.endings.as_flattened_mut().as_flattened_mut().as_flattened_mut();
+        let by_ending = &mut self.endings[..];
         for (&ending, &winner) in endings[..count].iter().zip(&*winners) {
             by_ending[usize::from(ending)] += 1;
             self.winners.as_flattened_mut()[usize::from(winner) % (2 * MOST_WOUNDS)] += 1;
@@ -116,8 +121,10 @@ impl Counts {
 
     pub fn tally(&self, steps: &Steps) -> Tally<u64> {
         let total = |copies: &[u32]| copies.iter().map(|&count| u64::from(count)).sum::<u64>();
-        let (won, drawn) = self.endings.split_at(steps.round_limit as usize);
-        let draws = total(&drawn[0][0][0]);
+        let endings = Vec::from_iter(self.endings.chunks(self.copies).map(total));
+        let by_round = endings.as_chunks::<2>().0.as_chunks::<2>().0;
+        let (won, drawn) = by_round.split_at(steps.round_limit as usize);
+        let draws = drawn[0][0][0];
         let mut tally = Tally { fights: draws, draws, ..Tally::default() };
         for (side, mine) in tally.sides.iter_mut().enumerate() {
             let foe = 1 - side;
@@ -126,11 +133,10 @@ impl Counts {
             mine.hits_by_wounds =
                 (0..).zip((HIT..1 << steps.code_bits).map(|code| hits(code).sum())).collect();
             mine.attacks = self.attacks[foe];
-            mine.wins_by_round =
-                (1..).zip(won.iter().map(|round| total(round[foe].as_flattened()))).collect();
+            mine.wins_by_round = (1..).zip(won.iter().map(|round| round[foe][0] + round[foe][1])).collect();
             let winners = self.winners[..steps.spans[side] as usize].iter().map(|wins| u64::from(wins[foe]));
             mine.wins_by_wounds = (u64::from(steps.starting_wounds[side].0)..).zip(winners).collect();
-            mine.deaths = won.iter().map(|round| total(&round[side][1])).sum();
+            mine.deaths = won.iter().map(|round| round[side][1]).sum();
             mine.all_dead = mine.deaths;
             tally.fights += mine.wins_by_round.total();
         }

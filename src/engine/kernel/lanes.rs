@@ -18,6 +18,9 @@ use crate::engine::batches::Random;
 
 pub(super) const LANES: usize = 256;
 
+/// [`Lanes::play`], compiled for one kind of vector.
+pub(super) type Play = fn(&mut Lanes, &Steps, u64);
+
 type Numbers = [u16; LANES];
 
 #[repr(C, align(64))]

@@ -1,4 +1,4 @@
-//! Samples a duel in many lanes at once. Every kernel gives the same counts, and all `unsafe` code is here.
+//! Samples a duel in many lanes at once. Every kernel gives the same counts.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -12,9 +12,11 @@ mod outcomes;
 mod planes;
 mod routes;
 mod steps;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+mod v128;
 mod vector;
 
-use lanes::Lanes;
+use lanes::{Lanes, Play};
 pub(crate) use steps::Steps;
 
 use super::{
@@ -24,13 +26,13 @@ use super::{
 use crate::error::{Error, Result};
 
 const VARIABLE: &str = "DUELWRIGHT_SIMD";
-const NAMES: [&str; 3] = ["scalar", "avx2", "avx512"];
+const NAMES: [&str; 4] = ["scalar", "v128", "avx2", "avx512"];
 
 /// Code that this processor is known to run.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernel {
     pub name: &'static str,
-    play: fn(&mut Lanes, &Steps, u64),
+    play: Play,
 }
 
 impl Kernel {
@@ -41,12 +43,16 @@ impl Kernel {
 
     /// From the slowest to the fastest.
     pub fn available() -> Vec<Self> {
-        let portable = Self { name: NAMES[0], play: Lanes::play::<vector::Portable> };
-        #[cfg(target_arch = "x86_64")]
-        let others = [avx2::kernel(NAMES[1]), avx512::kernel(NAMES[2])];
-        #[cfg(not(target_arch = "x86_64"))]
-        let others = [None];
-        [portable].into_iter().chain(others.into_iter().flatten()).collect()
+        let plays: [Option<Play>; _] = [
+            Some(Lanes::play::<vector::Portable>),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+            v128::kernel(),
+            #[cfg(target_arch = "x86_64")]
+            avx2::kernel(),
+            #[cfg(target_arch = "x86_64")]
+            avx512::kernel(),
+        ];
+        NAMES.into_iter().zip(plays).filter_map(|(name, play)| Some(Self { name, play: play? })).collect()
     }
 
     /// Those available, and those that would otherwise be tested only on other processors.
@@ -55,7 +61,7 @@ impl Kernel {
         let mut kernels = Self::available();
         kernels.push(Self { name: "arrays as wide as AVX-512", play: Lanes::play::<[u16; 32]> });
         #[cfg(target_arch = "x86_64")]
-        kernels.extend(avx512::older_kernel("older AVX-512"));
+        kernels.extend(avx512::older_kernel().map(|play| Self { name: "older AVX-512", play }));
         kernels
     }
 
@@ -72,39 +78,6 @@ impl Kernel {
     pub fn sample(self, steps: &Steps, trials: Trials) -> Result<Sample> {
         batches::sample(trials, || Player { kernel: self, steps })
     }
-}
-
-/// How much the processor can keep in its vector registers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Registers {
-    Few,
-    /// 32, of eight floats each.
-    Many,
-}
-
-/// Does `work`, with whatever is inlined into it compiled for wider vectors where the processor has them.
-/// Rust never reorders or fuses sums of floats, so the bits are the same either way.
-#[inline(always)]
-pub(crate) fn widely<T>(work: impl FnOnce(Registers) -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512vl") {
-        #[target_feature(enable = "avx512vl")]
-        fn with_avx512<T>(work: impl FnOnce(Registers) -> T) -> T {
-            work(Registers::Many)
-        }
-        // SAFETY: the processor has AVX-512.
-        return unsafe { with_avx512(work) };
-    }
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2<T>(work: impl FnOnce(Registers) -> T) -> T {
-            work(Registers::Few)
-        }
-        // SAFETY: the processor has AVX2.
-        return unsafe { with_avx2(work) };
-    }
-    work(Registers::Few)
 }
 
 struct Player<'a> {
@@ -167,6 +140,25 @@ mod tests {
         let due = hits().map(|(_, count)| count).sum::<u64>() as f64 / 2_f64.powi(16);
         let found: u64 = hits().filter(|(wounds, _)| [1, 18].contains(wounds)).map(|(_, count)| count).sum();
         assert!(due > 50.0 && (found as f64 - due).abs() < 4.0 * due.sqrt(), "{found}, not {due}");
+    }
+
+    #[test]
+    fn the_longest_fights_fit_a_kernel_and_are_counted_in_their_own_rounds() {
+        let sheet = |side| Sheet { skill: -4, damage: "1d2", levels: vec![0, 330], ..Sheet::plain(side) };
+        for round_limit in [2048, 2700, 4096, 10_000] {
+            let toy = Toy::new([0, 1].map(sheet), round_limit);
+            let steps = Steps::new(&toy.graph()).expect("it fits");
+            let sample = Kernel::chosen().unwrap().sample(&steps, trials(1, 1000)).unwrap();
+            let rounds = sample.tally.sides.iter().flat_map(|side| side.wins_by_round.iter());
+            let rounds = rounds.map(|(round, wins)| round * wins).sum::<u64>()
+                + sample.tally.draws * u64::from(round_limit);
+            // Both attack in every round, but the loser perhaps not in the last.
+            let attacks: u64 = sample.tally.sides.iter().map(|side| side.attacks).sum();
+            assert!(
+                (2 * rounds - 1000..=2 * rounds).contains(&attacks),
+                "{attacks} attacks in {rounds} rounds"
+            );
+        }
     }
 
     #[test]

@@ -5,16 +5,15 @@ pub(super) struct Routes {
     starts: Vec<u16>,
     lines: Vec<u16>,
     /// The same two, if both are small.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub small: Option<[Small; 2]>,
 }
 
 const SMALL: usize = 128;
 
 /// A table that fits in registers, and whose entries fit in bytes.
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 #[repr(C, align(64))]
 pub(super) struct Small {
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub numbers: [u16; SMALL],
     pub bytes: [u8; SMALL],
 }

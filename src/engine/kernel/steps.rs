@@ -33,7 +33,7 @@ pub(super) const IDLE: u16 = 0;
 
 /// A fighter's wounds with the heaviest blow stay under this, and the round limit under the next.
 pub(super) const MOST_WOUNDS: usize = 1024;
-pub(super) const MOST_ROUNDS: usize = 2048;
+pub(super) const MOST_ROUNDS: usize = 1 << 14;
 
 /// Blows too heavy for the codes count as the heaviest that fits. Fewer than this share of hits are such.
 const CUT_OFF: f64 = 1.0 / (1 << 26) as f64;

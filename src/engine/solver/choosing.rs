@@ -8,7 +8,7 @@ use super::{
     matrix::{Matrix, TIE},
     policy::{MIXED, Plan, Share},
 };
-use crate::engine::{convolution::run_at, kernel::Registers};
+use crate::engine::{convolution::run_at, registers::Registers};
 
 /// The value is the first side's gain and the second's loss.
 const SIGNS: [f64; 2] = [1.0, -1.0];

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     engine::{
         graph::Graph,
-        kernel::{Registers, widely},
+        registers::{Registers, with_widest_vectors},
     },
     error::Result,
 };
@@ -151,7 +151,7 @@ impl<'a> Induction<'a> {
         mut shortfalls: Option<&mut Shortfalls>,
     ) -> Result<Change> {
         let blocks = blocks.all(layer.room);
-        widely(
+        with_widest_vectors(
             #[inline(always)]
             |registers| {
                 for task in &layer.tasks {

@@ -8,7 +8,7 @@ use super::blocks::{Place, single_out};
 use crate::engine::{
     convolution::{Convolution, Layout, Onto},
     graph::{Graph, Hit, NodeId},
-    kernel::Registers,
+    registers::Registers,
     wounding::Wounding,
 };
 

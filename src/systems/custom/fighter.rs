@@ -12,7 +12,7 @@ use super::{
     words::{Figure, Formula, Known, Name, Thrown, Word},
 };
 use crate::{
-    engine::{program::Slot, rules::Targeting},
+    engine::{program::Slot, targeting::Targeting},
     error::{Error, Place, Result},
     scenario::{Many, Node, Spanned, Value, Within, names, shelf::Entry},
     systems::{Sheet, language::SheetRules},

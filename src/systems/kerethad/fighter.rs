@@ -12,7 +12,7 @@ use super::{
     words::{Characteristic, Effect, Fatigue, Grade, Location, Policy, Set, Skill, Word, stepped},
 };
 use crate::{
-    engine::rules::Targeting,
+    engine::targeting::Targeting,
     error::{Error, Result},
     scenario::{Many, Node, Spanned, Value, Within, shelf::Entry},
     systems::Sheet,

@@ -15,9 +15,10 @@ use super::{
 };
 use crate::engine::{
     record::{Amount, Record},
-    rules::{Targeting, Wounds},
+    rules::Wounds,
     story::Happening,
     tally::{Ending, Tally},
+    targeting::Targeting,
 };
 
 /// Where the dice come from, and who hears of them.

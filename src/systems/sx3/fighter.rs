@@ -17,7 +17,7 @@ use super::{
     words::Name,
 };
 use crate::{
-    engine::rules::Targeting,
+    engine::targeting::Targeting,
     error::{Error, Place, Result},
     scenario::{Node, shelf::Entry},
     systems::{Sheet, language::SheetRules},

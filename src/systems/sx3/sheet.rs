@@ -12,7 +12,7 @@ use super::{
     tactics::{Action, FreeRaises, Posture, Raises},
 };
 use crate::{
-    engine::rules::Targeting,
+    engine::targeting::Targeting,
     error::Result,
     scenario::{Many, Node, Spanned, Value, Within, schema::Shape},
 };
