@@ -3,6 +3,7 @@
 //! Words after `--` choose the parts to run, by their names in `PARTS`.
 
 mod dice;
+mod fights;
 mod prices;
 mod timing;
 
@@ -27,7 +28,7 @@ fn kernels() {
     for (name, fight) in
         [("benchmark duel", DUEL.to_owned()), ("rage and tactics", format!("{FIGHTS} berserker tactician"))]
     {
-        for kernel in ["scalar", "avx2", "avx512"] {
+        for kernel in ["scalar", "v128", "avx2", "avx512"] {
             let run = |options: String| {
                 let mut command = product(&format!("duel {fight} {options}"));
                 command.env("DUELWRIGHT_SIMD", kernel);
@@ -70,31 +71,7 @@ fn own_game() {
     println!("\nThe time of an attack in a d20 duel, over that in the benchmark duel{ratio:>7.2}");
 }
 
-fn parties() {
-    const REPLAYS: u32 = 40;
-    let fight = |size: u32| format!("{FIGHTS} legionary*{size} raider*{size}");
-    let per_fight = |size, engine: &str, trials: u32| {
-        let line = format!("duel {} --threads 1 --engine {engine} --trials {trials}", fight(size));
-        cost(2, &mut product(&line)) / f64::from(trials)
-    };
-    let attacks = |size| {
-        let stories = (0..REPLAYS)
-            .flat_map(|seed| output(&mut product(&format!("replay {} --seed {seed}", fight(size)))));
-        String::from_utf8(stories.collect()).unwrap().matches(" attacks ").count() as f64
-    };
-    let (small, large) = (per_fight(4, "simulate", 200_000), per_fight(20, "simulate", 40_000));
-    println!("\nParties, on 1 thread");
-    println!(
-        "  4 against 4, in times the dice engine          {:>6.1}",
-        per_fight(4, "dice", 10_000) / small
-    );
-    println!(
-        "  an attack of 20 against 20, over 4 against 4   {:>6.2}",
-        (large / attacks(20)) / (small / attacks(4))
-    );
-}
-
-fn growth() {
+fn exact() {
     println!(
         "\nBaseline duels on 1 thread: exact inside the process, and the whole `solve` process with its MB"
     );
@@ -143,7 +120,6 @@ fn analyses() {
     let tour = format!("run scenarios/tour.toml --out {}/tour", env!("CARGO_TARGET_TMPDIR"));
     for (name, runs, line) in [
         ("run, of the tour", 3, tour),
-        ("price --kind weapons", 5, "price --kind weapons".into()),
         ("tournament, of 100 fighters", 1, format!("tournament {DUEL} legionary {field}")),
         ("optimize", 1, "optimize".into()),
         (
@@ -198,11 +174,8 @@ fn kerethad() {
     let duels =
         in_duels(3, 1, || cost(1, &mut product(&format!("duel {FILE} --threads 1 --trials {TRIALS}"))));
     let rate = attacks / f64::from(REPLAYS) * f64::from(TRIALS) / (duels * BASELINE_ATTACKS);
-    let pricing =
-        in_duels(1, 1, || cost(1, &mut product(&format!("price {FILE} --kind weapons --threads 1"))));
     println!("\nKerethad, on 1 thread");
     println!("  attacks a second, over the baseline's   {rate:>12.2}");
-    println!("  pricing its weapons, in baseline duels  {pricing:>12.0}");
 }
 
 /// The rolls of `odds`, and the same from icepool.
@@ -216,8 +189,8 @@ const PARTS: [(&str, fn()); 10] = [
     ("kernels", kernels),
     ("trials", trials),
     ("own-game", own_game),
-    ("parties", parties),
-    ("growth", growth),
+    ("fights", fights::all),
+    ("exact", exact),
     ("dice", dice),
     ("analyses", analyses),
     ("prices", prices::all),

@@ -2,10 +2,10 @@
 
 use std::{
     io::{BufRead, BufReader},
-    process::{Command, Stdio},
+    process::Stdio,
 };
 
-use super::timing::{BASELINE, cost, in_duels, in_duels_with_memory, product};
+use super::timing::{in_duels, in_duels_with_memory, print_gain, product};
 
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -26,14 +26,7 @@ pub fn all() {
         row(&format!("tournament, of {count} fighters"), 1, &line);
     }
 
-    let gain = |command: &dyn Fn(&str) -> Command| cost(3, &mut command("1")) / cost(3, &mut command("2"));
-    let ours = gain(&|threads| product(&format!("price --kind weapons --threads {threads}")));
-    let theirs = gain(&|threads| {
-        let mut command = Command::new(BASELINE);
-        command.args(["1000000", threads]);
-        command
-    });
-    println!("  two threads speed `price` {ours:.2} times, and the baseline {theirs:.2}");
+    print_gain("price --kind weapons");
 }
 
 fn row(name: &str, runs: usize, line: &str) {

@@ -31,6 +31,17 @@ pub fn in_duels_with_memory(runs: usize, line: &str) -> (f64, String) {
     (duels, peak)
 }
 
+/// How many times a second thread speeds one of the product's commands, and the baseline.
+pub fn print_gain(line: &str) {
+    let mut best = [[f64::INFINITY; 2]; 2];
+    for (at, threads) in ["1", "2"].into_iter().enumerate().cycle().take(10) {
+        best[0][at] = best[0][at].min(cost(1, product(line).args(["--threads", threads])));
+        best[1][at] = best[1][at].min(cost(1, Command::new(BASELINE).args(["400000", threads])));
+    }
+    let [ours, theirs] = best.map(|[one, two]| one / two);
+    println!("  two threads speed this {ours:.2} times, and the baseline {theirs:.2}");
+}
+
 /// The least of a few runs, as other work on the machine can only add time.
 pub fn seconds(runs: usize, mut work: impl FnMut()) -> f64 {
     let once = |_| {

@@ -4,7 +4,7 @@ pub(crate) mod checks;
 mod contents;
 pub(crate) mod days;
 pub(crate) mod difficulties;
-mod fights;
+pub(crate) mod fights;
 pub(crate) mod files;
 pub(crate) mod formula;
 pub(crate) mod gauntlet;

@@ -190,14 +190,14 @@ fn differences(old: &Node, new: &Node) -> Vec<String> {
         .collect()
 }
 
-fn reason([was, now]: [&Item; 2], at: usize, question: &Question, draft: &Draft, money: &Money) -> String {
+fn reason([was, now]: [&Item; 2], at: usize, question: &Question, proposal: &Proposal, money: &Money) -> String {
     let key = key(question, at);
-    let is_pinned = question.wares[at].tag.as_ref().is_some_and(|tag| draft.pin(tag).is_some());
-    let cause = match draft.moved.get(&key) {
-        _ if draft.restated.contains(&key) && is_pinned => {
+    let is_pinned = question.wares[at].tag.as_ref().is_some_and(|tag| proposal.pin(tag).is_some());
+    let cause = match proposal.moved.get(&key) {
+        _ if proposal.restated.contains(&key) && is_pinned => {
             "Its price is pinned, and did not fit its stats.".into()
         }
-        _ if draft.restated.contains(&key) => {
+        _ if proposal.restated.contains(&key) => {
             format!("No price could help: in too many duels it was no better than {}.", question.nothing.name)
         }
         None => return "It is priced as one with another that changed.".into(),
@@ -223,8 +223,8 @@ fn reason([was, now]: [&Item; 2], at: usize, question: &Question, draft: &Draft,
     cause + &worth.unwrap_or_default() + &String::from_iter(flips)
 }
 
-fn why_not_cured(rates: &Rates, at: usize, draft: &Draft, money: &Money) -> String {
-    let question = rates.field.question;
+fn why_not_cured(rates: &Rates, at: usize, proposal: &Proposal, money: &Money) -> String {
+    let question = rates.measured.question;
     let (ware, ground) = (&question.wares[at], rates.ground(at));
     let Some(tag) = &ware.tag else {
         return format!(
@@ -232,7 +232,7 @@ fn why_not_cured(rates: &Rates, at: usize, draft: &Draft, money: &Money) -> Stri
             question.kind.fixed_price.as_deref().unwrap_or("has no key of its own")
         );
     };
-    match (draft.pin(tag), target(rates, at)) {
+    match (proposal.pin(tag), target(rates, at)) {
         (Some(Pin::Whole), _) => "it is pinned".into(),
         (Some(Pin::Price), _) if is_off(ground) => {
             "its price is pinned, and no change of one stat makes that fair".into()

@@ -103,7 +103,6 @@ pub(crate) fn list(
     Ok(Ok(Chain {
         fighters: fighters.clone(),
         round_limit: rules.round_limit(),
-        labels: rules.program().labels.len(),
         supplies: (0..2).map(|who| record::supplies(rules, who)).collect(),
         bands: lister.bands,
         nodes: Vec::from_iter(lister.nodes),

@@ -24,7 +24,6 @@ type CountsId = u32;
 pub(crate) struct Chain {
     fighters: [Combatant; 2],
     round_limit: u32,
-    labels: usize,
     supplies: Vec<Vec<Supply>>,
     /// For each side: where each band of wounds starts, and then one more than the worst wounds.
     bands: [Vec<u32>; 2],

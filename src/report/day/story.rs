@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::step_names;
+use super::course::step_names;
 use crate::{
     engine::day::{Chapter, Day, Luck},
     report::{

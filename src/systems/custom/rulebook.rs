@@ -15,7 +15,7 @@ use crate::{
     scenario::{
         Node, Value, Within,
         provenance::About,
-        questions::Feet,
+        fights::Feet,
         shelf::{Entry, Shelf},
     },
     systems::{

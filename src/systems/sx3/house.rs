@@ -12,7 +12,7 @@ use crate::{
     scenario::{
         Node, Within,
         provenance::{About, StandIn},
-        questions::Feet,
+        fights::Feet,
     },
 };
 

@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     scenario::{
         Many, Node, Spanned, Value, Within, names,
-        questions::Feet,
+        fights::Feet,
         shelf::{Entry, Shelf},
     },
 };
