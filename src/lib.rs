@@ -39,7 +39,6 @@
 //! | `report`, the default | The program, with Parquet, PNG and the workbench's server. |
 
 // Much of the crate serves only the command line.
-#![cfg_attr(not(feature = "report"), allow(dead_code, unused_imports))]
 
 mod analysis;
 #[cfg(feature = "requests")]

@@ -10,9 +10,9 @@ use crate::{
     engine::{
         batches::Trials,
         day::{self, DayTally, Onset},
+        histogram::Histogram,
         interpreter::Method,
         rolled::Playable,
-        tally::Histogram,
     },
     error::{Error, Result},
     systems::Matchup,

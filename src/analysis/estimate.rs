@@ -1,6 +1,6 @@
 //! A figure, and how far it can be trusted.
 
-use crate::engine::{batches::GROUPS, tally::Histogram};
+use crate::engine::{batches::GROUPS, histogram::Histogram};
 
 /// The normal distribution's 97.5th percentile, which bounds a 95% interval.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;

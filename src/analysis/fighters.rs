@@ -3,10 +3,11 @@
 use super::estimate::{Estimate, Moments, mean_of_groups};
 use crate::engine::{
     batches::{Blows, GROUPS},
-    record::{self, Amount, FighterTally, Kept},
+    histogram::Histogram,
+    record::{self, Amount, FighterTally},
     rolled::Playable,
-    rules::Combatant,
-    tally::{Histogram, Tally},
+    rules::{Combatant, Kept},
+    tally::Tally,
 };
 
 /// How a fight, or a day, turns out for one fighter.

@@ -7,7 +7,7 @@ use super::{
     settings::{Engine, Settings},
 };
 use crate::{
-    engine::{record::Amount, tally::Histogram},
+    engine::{histogram::Histogram, record::Amount},
     error::{Error, Result},
     scenario::{
         metric::{Measure, Metric},

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    harm::Harm,
+    damage_table::DamageTable,
     rules::{
         Attack, Choice, Combatant, Damage, Deed, Fall, Graded, Menu, Play, Rules, Scene, Standing, Status,
     },
@@ -20,7 +20,7 @@ pub(crate) type FxIndexSet<T> = IndexSet<T, FxBuildHasher>;
 
 /// All that the rules can tell about a fighter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Mark {
+pub(crate) struct FighterState {
     /// A place in [`Statuses`], which also tells the fighter's side and kind.
     pub status: u32,
     pub band: u32,
@@ -50,7 +50,7 @@ pub(crate) struct Question {
     /// No later than the last distinct round.
     pub round: u32,
     pub who: [usize; 2],
-    pub marks: [Mark; 2],
+    pub states: [FighterState; 2],
 }
 
 /// Two or more choices.
@@ -80,17 +80,17 @@ pub(crate) struct Outcome {
 pub(crate) enum Blow {
     None,
     Miss,
-    /// With a place in [`Answers::harms`].
+    /// With a place in [`Answers::damage_tables`].
     Hit(u32),
 }
 
 /// A fighter's initiative.
-pub(crate) struct Pace {
+pub(crate) struct InitiativeOdds {
     pub totals: Distribution,
     pub moves_up: bool,
 }
 
-impl Pace {
+impl InitiativeOdds {
     /// The chance of acting before the only other fighter.
     pub fn leads(&self, other: &Self) -> f64 {
         if self.moves_up != other.moves_up {
@@ -101,7 +101,7 @@ impl Pace {
     }
 }
 
-type Known<T> = FxHashMap<(u32, [Mark; 2]), Rc<T>>;
+type Known<T> = FxHashMap<(u32, [FighterState; 2]), Rc<T>>;
 
 pub(crate) struct Answers<'a> {
     rules: &'a dyn Rules,
@@ -109,13 +109,13 @@ pub(crate) struct Answers<'a> {
     plays: [Play; 2],
     pub statuses: Statuses,
     pub menus: FxIndexSet<Choices>,
-    pub harms: Vec<Harm>,
-    /// Places in `harms`: of one damage, and of several with the bits of their shares.
-    plain_harms: FxHashMap<Damage, usize>,
-    mixed_harms: FxHashMap<Vec<(Damage, u64)>, usize>,
+    pub damage_tables: Vec<DamageTable>,
+    /// Places in `damage_tables`: of one damage, and of several with the bits of their shares.
+    plain_damages: FxHashMap<Damage, usize>,
+    mixed_damages: FxHashMap<Vec<(Damage, u64)>, usize>,
     stances: Known<Offers<u32>>,
-    initiatives: Known<Pace>,
-    paces: FxHashMap<(Roll, bool), Rc<Pace>>,
+    initiatives: Known<InitiativeOdds>,
+    initiative_odds: FxHashMap<(Roll, bool), Rc<InitiativeOdds>>,
     actions: Known<Offers<Vec<Outcome>>>,
     after_rounds: FxHashMap<u32, u32>,
 }
@@ -127,12 +127,12 @@ impl<'a> Answers<'a> {
             plays,
             statuses: Statuses::default(),
             menus: FxIndexSet::default(),
-            harms: Vec::new(),
-            plain_harms: FxHashMap::default(),
-            mixed_harms: FxHashMap::default(),
+            damage_tables: Vec::new(),
+            plain_damages: FxHashMap::default(),
+            mixed_damages: FxHashMap::default(),
             stances: Known::default(),
             initiatives: Known::default(),
-            paces: FxHashMap::default(),
+            initiative_odds: FxHashMap::default(),
             actions: Known::default(),
             after_rounds: FxHashMap::default(),
         }
@@ -143,8 +143,8 @@ impl<'a> Answers<'a> {
         self.actions.len()
     }
 
-    pub fn start(&mut self, who: usize) -> Mark {
-        Mark { status: self.number(who, self.rules.roster()[who].starting_status), band: 0 }
+    pub fn start(&mut self, who: usize) -> FighterState {
+        FighterState { status: self.number(who, self.rules.roster()[who].starting_status), band: 0 }
     }
 
     /// The status that each stance leads to.
@@ -154,7 +154,7 @@ impl<'a> Answers<'a> {
     }
 
     #[inline]
-    pub fn initiative(&mut self, question: &Question) -> Result<Rc<Pace>> {
+    pub fn initiative(&mut self, question: &Question) -> Result<Rc<InitiativeOdds>> {
         self.recall(question, |answers| &mut answers.initiatives, Self::ask_initiative)
     }
 
@@ -165,13 +165,13 @@ impl<'a> Answers<'a> {
     }
 
     #[inline]
-    pub fn after_round(&mut self, who: usize, mark: Mark) -> Result<Mark> {
-        if let Some(&status) = self.after_rounds.get(&mark.status) {
-            return Ok(Mark { status, ..mark });
+    pub fn after_round(&mut self, who: usize, state: FighterState) -> Result<FighterState> {
+        if let Some(&status) = self.after_rounds.get(&state.status) {
+            return Ok(FighterState { status, ..state });
         }
-        let status = self.number(who, self.rules.after_round(who, self.statuses.get(mark.status))?);
-        self.after_rounds.insert(mark.status, status);
-        Ok(Mark { status, ..mark })
+        let status = self.number(who, self.rules.after_round(who, self.statuses.get(state.status))?);
+        self.after_rounds.insert(state.status, status);
+        Ok(FighterState { status, ..state })
     }
 
     #[inline]
@@ -181,7 +181,7 @@ impl<'a> Answers<'a> {
         known: impl Fn(&mut Self) -> &mut Known<T>,
         ask: impl Fn(&mut Self, &Question) -> Result<Rc<T>>,
     ) -> Result<Rc<T>> {
-        let key = (question.round, question.marks);
+        let key = (question.round, question.states);
         if let Some(answer) = known(self).get(&key) {
             return Ok(answer.clone());
         }
@@ -197,13 +197,12 @@ impl<'a> Answers<'a> {
     }
 
     #[cold]
-    fn ask_initiative(&mut self, question: &Question) -> Result<Rc<Pace>> {
+    fn ask_initiative(&mut self, question: &Question) -> Result<Rc<InitiativeOdds>> {
         let initiative = self.rules.initiative(&self.scene(question))?;
-        let pace = self
-            .paces
-            .entry((initiative.roll, initiative.moves_up))
-            .or_insert_with_key(|(roll, up)| Rc::new(Pace { totals: roll.distribution(), moves_up: *up }));
-        Ok(pace.clone())
+        let odds = self.initiative_odds.entry((initiative.roll, initiative.moves_up)).or_insert_with_key(
+            |(roll, up)| Rc::new(InitiativeOdds { totals: roll.distribution(), moves_up: *up }),
+        );
+        Ok(odds.clone())
     }
 
     #[cold]
@@ -237,7 +236,7 @@ impl<'a> Answers<'a> {
             Deed::Attack(attack) => (self.ways_of(&attack), attack.foe_if_hit),
             Deed::Graded(attack) => (self.ways_of_graded(question, &attack)?, None),
         };
-        let foe = question.marks[1].status;
+        let foe = question.states[1].status;
         let foe_if_hit = foe_if_hit.map_or(foe, |status| self.number(question.who[1], status));
         let outcome = |(chance, blow, then)| {
             let foe = if matches!(blow, Blow::Hit(_)) { foe_if_hit } else { foe };
@@ -246,7 +245,7 @@ impl<'a> Answers<'a> {
         Ok(ways.into_iter().filter(|way| way.0 > 0.0).map(outcome).collect())
     }
 
-    /// Every degree of success goes into one harm, so that degrees cost the engines nothing.
+    /// Every degree of success goes into one damage table, so that degrees cost the engines nothing.
     fn ways_of_graded(&mut self, question: &Question, attack: &Graded) -> Result<Vec<(f64, Blow, Status)>> {
         const MOST_FALLS: usize = 200_000;
         let [first, rest] = if attack.reads_natural {
@@ -279,24 +278,24 @@ impl<'a> Answers<'a> {
         let mut ways = vec![(misses / (hit + misses), Blow::Miss, attack.then)];
         if !hits.is_empty() {
             let mix = hits.into_iter().map(|(damage, chance)| (damage, (chance / hit).to_bits())).collect();
-            let harm = self.mixed_harms.entry(mix).or_insert_with_key(|mix| {
+            let damage_table = self.mixed_damages.entry(mix).or_insert_with_key(|mix| {
                 let mix = mix.iter().map(|(damage, share)| (damage, f64::from_bits(*share)));
-                self.harms.push(Harm::new(&Vec::from_iter(mix)));
-                self.harms.len() - 1
+                self.damage_tables.push(DamageTable::new(&Vec::from_iter(mix)));
+                self.damage_tables.len() - 1
             });
-            ways.push((hit / (hit + misses), Blow::Hit(*harm as u32), attack.then));
+            ways.push((hit / (hit + misses), Blow::Hit(*damage_table as u32), attack.then));
         }
         Ok(ways)
     }
 
     fn ways_of(&mut self, attack: &Attack) -> Vec<(f64, Blow, Status)> {
-        let harm = self.plain_harms.get(&attack.damage).copied().unwrap_or_else(|| {
-            self.plain_harms.insert(attack.damage.clone(), self.harms.len());
-            self.harms.push(Harm::new(&[(&attack.damage, 1.0)]));
-            self.harms.len() - 1
+        let damage_table = self.plain_damages.get(&attack.damage).copied().unwrap_or_else(|| {
+            self.plain_damages.insert(attack.damage.clone(), self.damage_tables.len());
+            self.damage_tables.push(DamageTable::new(&[(&attack.damage, 1.0)]));
+            self.damage_tables.len() - 1
         });
         let hits = attack.roll.distribution().at_least(attack.tn.0);
-        let one_roll = [(hits, Blow::Hit(harm as u32)), (1.0 - hits, Blow::Miss)];
+        let one_roll = [(hits, Blow::Hit(damage_table as u32)), (1.0 - hits, Blow::Miss)];
         let mut ways = Vec::new();
         for ((chance, blow), reroll) in one_roll.into_iter().zip([attack.reroll_hit, attack.reroll_miss]) {
             match reroll {
@@ -317,9 +316,9 @@ impl<'a> Answers<'a> {
 
     fn scene(&self, question: &Question) -> Scene<'static> {
         let [me, foe] = [0, 1].map(|place| {
-            let (who, mark) = (question.who[place], question.marks[place]);
-            let wounds = self.rules.roster()[who].bands[mark.band as usize];
-            Standing::plain(who, wounds, self.statuses.get(mark.status))
+            let (who, state) = (question.who[place], question.states[place]);
+            let wounds = self.rules.roster()[who].bands[state.band as usize];
+            Standing::plain(who, wounds, self.statuses.get(state.status))
         });
         Scene { round: question.round, me, foe, narrated: false }
     }

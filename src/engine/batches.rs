@@ -5,14 +5,13 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use rand::{Rng, RngExt, SeedableRng};
-use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use rayon::prelude::*;
 
-use super::tally::Tally;
+use super::{
+    random::{Random, stream},
+    tally::Tally,
+};
 use crate::error::{Error, Result};
-
-pub(crate) type Random = Xoshiro256PlusPlus;
 
 /// The trials fall into this many independent groups of equal size. Blows in one fight are not independent,
 /// so it is the spread between groups that shows how well their averages are known.
@@ -76,27 +75,6 @@ impl Sample {
         let pairs = self.blows.as_flattened_mut().iter_mut().zip(other.blows.as_flattened());
         pairs.for_each(|(mine, &theirs)| mine.merge(theirs));
     }
-}
-
-/// The random numbers of one batch. Neighbouring seeds share no batches.
-pub(crate) fn stream(seed: u64, batch: u64) -> Random {
-    let mix = |word| SplitMix64::seed_from_u64(word).next_u64();
-    Random::seed_from_u64(mix(mix(seed) ^ batch))
-}
-
-/// Draws a place among chances that sum to 1.
-#[inline]
-pub(crate) fn pick(chances: impl ExactSizeIterator<Item = f64>, random: &mut Random) -> usize {
-    let last = chances.len() - 1;
-    if last == 0 {
-        return 0;
-    }
-    let mut lot: f64 = random.random();
-    let passed = chances.take(last).map(|chance| {
-        lot -= chance;
-        usize::from(lot >= 0.0)
-    });
-    passed.sum()
 }
 
 /// Plays the trials with one sampler for each thread.

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    answers::{Answers, Blow, FxIndexSet, Mark, Outcome, Question},
-    graph::{Branch, Event, Fork, Graph, Hit, Node, NodeId, Opening, Phase, Situation},
+    answers::{Answers, Blow, FighterState, FxIndexSet, Outcome, Question},
+    graph::{Branch, Event, Fork, Graph, Hit, Node, NodeId, Opening, Phase, Situation, by_side},
     rules::{Combatant, MOST_ACTIONS, Play, Rules, endless_turn},
 };
 use crate::error::{Error, Result};
@@ -92,8 +92,8 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn search(&mut self) -> Result<Vec<Opening>, Stop> {
-        let marks = [0, 1].map(|side| self.answers.start(side));
-        self.openings.insert(Situation { round: 1, phase: Phase::Stances, marks });
+        let states = [0, 1].map(|side| self.answers.start(side));
+        self.openings.insert(Situation { round: 1, phase: Phase::Stances, states });
         let mut openings = Vec::new();
         while let Some(&situation) = self.openings.get_index(openings.len()) {
             openings.push(Opening { round: situation.round, node: self.visit(situation, 0)? });
@@ -114,7 +114,7 @@ impl Compiler<'_> {
             nodes,
             openings,
             menus: Vec::from_iter(self.answers.menus),
-            harms: self.answers.harms,
+            damage_tables: self.answers.damage_tables,
             decisions: self.known,
             statuses: self.answers.statuses,
         }
@@ -144,7 +144,7 @@ impl Compiler<'_> {
         for (row, &one) in numbered(&first.each)? {
             for (column, &other) in numbered(&second.each)? {
                 let mut then = situation;
-                [then.marks[0].status, then.marks[1].status] = [one, other];
+                [then.states[0].status, then.states[1].status] = [one, other];
                 for (chance, to) in self.initiative(then)? {
                     branches.push(Branch { offers: [row, column], chance, missed_by: None, to });
                 }
@@ -183,9 +183,9 @@ impl Compiler<'_> {
         for (offer, outcomes) in numbered(&actions.each)? {
             for &Outcome { chance, blow, statuses } in outcomes {
                 let mut then = situation;
-                [then.marks[me].status, then.marks[1 - me].status] = statuses;
+                [then.states[me].status, then.states[1 - me].status] = statuses;
                 let to = match blow {
-                    Blow::Hit(harm) => self.hit(then, 1 - me, harm, taken + 1)?,
+                    Blow::Hit(damage_table) => self.hit(then, 1 - me, damage_table, taken + 1)?,
                     Blow::Miss | Blow::None => self.visit(then, taken + 1)?,
                 };
                 let missed_by = (blow == Blow::Miss).then_some(side);
@@ -195,22 +195,28 @@ impl Compiler<'_> {
         Ok(self.fork(situation, by_side(me, [actions.menu, None]), branches))
     }
 
-    fn hit(&mut self, situation: Situation, target: usize, harm: u32, taken: usize) -> Result<NodeId, Stop> {
-        let bands = situation.marks[target].band..self.fighters[target].bands.len() as u32;
+    fn hit(
+        &mut self,
+        situation: Situation,
+        target: usize,
+        damage_table: u32,
+        taken: usize,
+    ) -> Result<NodeId, Stop> {
+        let bands = situation.states[target].band..self.fighters[target].bands.len() as u32;
         let next = bands.map(|band| {
             let mut then = situation;
-            then.marks[target].band = band;
+            then.states[target].band = band;
             self.visit(then, taken)
         });
         let next = next.collect::<Result<_, _>>()?;
-        Ok(self.add(situation, Event::Hit(Hit { target, harm, next })))
+        Ok(self.add(situation, Event::Hit(Hit { target, damage_table, next })))
     }
 
     fn end_round(&mut self, situation: Situation) -> Result<NodeId, Stop> {
-        let [first, second] = situation.marks;
-        let marks = [self.answers.after_round(0, first)?, self.answers.after_round(1, second)?];
+        let [first, second] = situation.states;
+        let states = [self.answers.after_round(0, first)?, self.answers.after_round(1, second)?];
         let round = (situation.round + 1).min(self.last_distinct_round);
-        let (opening, _) = self.openings.insert_full(Situation { round, phase: Phase::Stances, marks });
+        let (opening, _) = self.openings.insert_full(Situation { round, phase: Phase::Stances, states });
         Ok(self.add(situation, Event::NextRound(opening as u32)))
     }
 
@@ -223,17 +229,14 @@ impl Compiler<'_> {
     }
 
     fn add(&mut self, situation: Situation, event: Event) -> NodeId {
-        self.nodes.insert_full(Node { bands: situation.marks.map(|mark: Mark| mark.band), event }).0 as NodeId
+        self.nodes
+            .insert_full(Node { bands: situation.states.map(|state: FighterState| state.band), event })
+            .0 as NodeId
     }
 }
 
 fn question(situation: Situation, side: usize) -> Question {
-    Question { round: situation.round, who: [side, 1 - side], marks: by_side(side, situation.marks) }
-}
-
-/// Turns a pair from "mine, the foe's" to "the first side's, the second's", or back.
-pub(crate) fn by_side<T>(side: usize, [one, other]: [T; 2]) -> [T; 2] {
-    if side == 0 { [one, other] } else { [other, one] }
+    Question { round: situation.round, who: [side, 1 - side], states: by_side(side, situation.states) }
 }
 
 fn numbered<T>(offers: &[T]) -> Result<impl Iterator<Item = (u8, &T)>, Stop> {

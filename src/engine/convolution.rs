@@ -196,7 +196,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::engine::batches::stream;
+    use crate::engine::random::stream;
 
     #[test]
     fn every_shape_of_tile_gives_the_plain_sums() {

@@ -45,7 +45,7 @@ fn follow(graph: &Graph, strategies: Strategies, negligible: f64, watcher: &mut 
         blocks: vec![Vec::new(); graph.nodes.len()],
         waiting: vec![0; graph.nodes.len().div_ceil(64)],
         wins_by_wounds: graph.fighters.each_ref().map(|fighter| vec![0.0; fighter.span()]),
-        hits: [0, 1].map(|_| vec![0.0; graph.harms.len()]),
+        hits: [0, 1].map(|_| vec![0.0; graph.damage_tables.len()]),
         tally: Tally { fights: 1.0, ..Tally::default() },
         spare: Vec::new(),
         scratch: Scratch::default(),
@@ -77,7 +77,7 @@ struct Flow<'a> {
     waiting: Vec<u64>,
     /// For each side, by its wounds since the start.
     wins_by_wounds: [Vec<f64>; 2],
-    /// For each side, the expected hits with each harm.
+    /// For each side, the expected hits with each damage table.
     hits: [Vec<f64>; 2],
     tally: Tally<f64>,
     spare: Vec<Vec<f64>>,
@@ -142,7 +142,7 @@ impl Flow<'_> {
             *won += beats;
             (hits, wins, deaths) = (hits + lands, wins + beats, deaths + kills);
         }
-        self.hits[attacker][hit.harm as usize] += hits;
+        self.hits[attacker][hit.damage_table as usize] += hits;
         self.tally.sides[attacker].wins_by_round.add(round.into(), wins);
         self.tally.sides[hit.target].deaths += deaths;
         for (next, wounds) in wounding.next() {
@@ -180,9 +180,12 @@ impl Flow<'_> {
             let fewest = u64::from(self.graph.fighters[nth].starting_wounds.0);
             side.wins_by_wounds = (fewest..).zip(self.wins_by_wounds[nth].iter().copied()).collect();
             side.all_dead = side.deaths;
-            for (harm, &hits) in self.graph.harms.iter().zip(hits).filter(|&(_, &hits)| hits > 0.0) {
+            for (damage_table, &hits) in
+                self.graph.damage_tables.iter().zip(hits).filter(|&(_, &hits)| hits > 0.0)
+            {
                 side.attacks += hits;
-                harm.iter()
+                damage_table
+                    .iter()
                     .for_each(|(wounds, chance)| side.hits_by_wounds.add(wounds as u64, hits * chance));
             }
         }

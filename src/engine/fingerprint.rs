@@ -50,8 +50,9 @@ impl Graph {
         let openings = Vec::from_iter(self.openings.iter().map(|opening| opening.node));
         let written = Vec::from_iter(self.menus.iter().map(|menu| menu.written));
         (fighters, self.round_limit, openings, written, &self.nodes).hash(&mut hasher);
-        for harm in &self.harms {
-            Vec::from_iter(harm.iter().map(|(wounds, chance)| (wounds, chance.to_bits()))).hash(&mut hasher);
+        for damage_table in &self.damage_tables {
+            Vec::from_iter(damage_table.iter().map(|(wounds, chance)| (wounds, chance.to_bits())))
+                .hash(&mut hasher);
         }
         hasher.fingerprint()
     }
@@ -62,8 +63,8 @@ mod tests {
     use std::collections::HashSet;
 
     use crate::engine::{
-        batches::stream,
         exact,
+        random::stream,
         solver::Strategies,
         tables::small_graph,
         toy::{Sheet, Toy},

@@ -11,9 +11,10 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    answers::{Choices, Mark, Statuses},
-    harm::Harm,
-    rules::{Choice, Combatant, Scene, Wounds},
+    answers::{Choices, FighterState, Statuses},
+    damage_table::DamageTable,
+    quantities::Wounds,
+    rules::{Choice, Combatant, Scene},
 };
 
 /// A place in [`Graph::nodes`].
@@ -29,7 +30,7 @@ pub(crate) struct Graph {
     /// The ways in which a round can begin. The fight begins with the first.
     pub openings: Vec<Opening>,
     pub menus: Vec<Choices>,
-    pub harms: Vec<Harm>,
+    pub damage_tables: Vec<DamageTable>,
     /// Where a fighter has something to choose.
     pub decisions: FxHashMap<Situation, NodeId>,
     pub statuses: Statuses,
@@ -47,7 +48,7 @@ pub(crate) struct Situation {
     pub round: u32,
     pub phase: Phase,
     /// The first side's, then the second's.
-    pub marks: [Mark; 2],
+    pub states: [FighterState; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -119,8 +120,8 @@ impl Hash for Branch {
 pub(crate) struct Hit {
     /// The side that is wounded.
     pub target: usize,
-    /// A place in [`Graph::harms`].
-    pub harm: u32,
+    /// A place in [`Graph::damage_tables`].
+    pub damage_table: u32,
     /// What follows for each band that the target may be left standing in, from their present one.
     pub next: Box<[NodeId]>,
 }
@@ -162,12 +163,17 @@ impl Graph {
     /// The node and state at which a fighter makes the choice that `scene` asks about.
     pub fn locate(&self, scene: &Scene, phase: Phase) -> Option<(NodeId, usize)> {
         let both = if scene.me.who == 0 { [scene.me, scene.foe] } else { [scene.foe, scene.me] };
-        let mark = |side: usize| {
+        let fighter = |side: usize| {
             let status = self.statuses.find(&self.fighters[side], both[side].status)?;
-            Some(Mark { status, band: self.fighters[side].band_of(both[side].wounds) })
+            Some(FighterState { status, band: self.fighters[side].band_of(both[side].wounds) })
         };
         let round = scene.round.min(self.last_distinct_round);
-        let &id = self.decisions.get(&Situation { round, phase, marks: [mark(0)?, mark(1)?] })?;
+        let &id = self.decisions.get(&Situation { round, phase, states: [fighter(0)?, fighter(1)?] })?;
         Some((id, self.state(id, both.map(|fighter| fighter.wounds))))
     }
+}
+
+/// Turns a pair from "mine, the foe's" to "the first side's, the second's", or back.
+pub(crate) fn by_side<T>(side: usize, [one, other]: [T; 2]) -> [T; 2] {
+    if side == 0 { [one, other] } else { [other, one] }
 }

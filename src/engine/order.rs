@@ -1,13 +1,13 @@
-//! The order of turns in a round: the highest initiative first, and ties broken by lot.
+//! The order of turns in a round: the highest initiative first, and ties broken at random.
 //!
-//! Each fighter is one number, with the total in its highest bits and the lot under it, so sorting the numbers is the
-//! whole job. For example, totals of 12, 15 and 12 with lots of 7, 1 and 9 sort as (15, 1), (12, 9), (12, 7).
+//! Each fighter is one number, with the total in its highest bits and a random tie-break under it, so sorting the numbers is the
+//! whole job. For example, totals of 12, 15 and 12 with tie-breaks of 7, 1 and 9 sort as (15, 1), (12, 9), (12, 7).
 
 use std::hint::select_unpredictable;
 
 use rand::Rng;
 
-use super::batches::Random;
+use super::random::Random;
 
 /// The lowest bits of an entry, which are a place in the roster. Whether the fighter moves up is the next.
 const WHO: u64 = (1 << 10) - 1;
@@ -23,7 +23,7 @@ const NETWORK: [(usize, usize); 19] = [
 pub(crate) struct TurnOrder {
     entries: Vec<u64>,
     count: usize,
-    /// Scrambles the places, so that even two equal lots give the earlier fighter no edge.
+    /// Scrambles the places, so that even two equal tie-breaks give the earlier fighter no edge.
     scramble: u64,
     anyone_moves_up: bool,
 }
@@ -40,10 +40,11 @@ impl TurnOrder {
         (self.count, self.scramble, self.anyone_moves_up) = (0, random.next_u64() & WHO, false);
     }
 
-    /// `lot` is random. `moves_up` is as in [`Initiative`](super::rules::Initiative).
+    /// `tie_break` is random. `moves_up` is as in [`Initiative`](super::rules::Initiative).
     #[inline]
-    pub fn add(&mut self, who: usize, total: i32, lot: u32, moves_up: bool) {
-        let rank = u64::from(total.cast_unsigned() ^ 1 << 31) << 32 | u64::from(lot) & !(MOVES_UP | WHO);
+    pub fn add(&mut self, who: usize, total: i32, tie_break: u32, moves_up: bool) {
+        let rank =
+            u64::from(total.cast_unsigned() ^ 1 << 31) << 32 | u64::from(tie_break) & !(MOVES_UP | WHO);
         self.entries[self.count] = rank | (u64::from(moves_up) * MOVES_UP) | who as u64 ^ self.scramble;
         self.count += 1;
         self.anyone_moves_up |= moves_up;
@@ -80,7 +81,7 @@ impl TurnOrder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::batches::stream;
+    use crate::engine::random::stream;
 
     fn order_of(totals: &[i32], moving_up: &[usize], random: &mut Random) -> Vec<usize> {
         let mut order = TurnOrder::new(totals.len());
@@ -113,7 +114,7 @@ mod tests {
     }
 
     #[test]
-    fn equal_lots_favor_nobody() {
+    fn equal_tie_breaks_favor_nobody() {
         let mut random = stream(1, 0);
         let leads = (0..4000).filter(|_| order_of(&[5, 5], &[], &mut random)[0] == 0).count();
         assert!((1850..2150).contains(&leads), "{leads}");

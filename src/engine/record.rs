@@ -1,9 +1,9 @@
 //! What happens to each fighter: in one fight, and counted over many.
 
 use super::{
-    program::{Renewal, Slot},
-    rules::{Rules, Wounds},
-    tally::{Count, Histogram},
+    histogram::{Count, Histogram},
+    quantities::Wounds,
+    rules::{Kept, Rules, Supply},
 };
 
 /// Something that adds up for a fighter as a fight goes on.
@@ -41,22 +41,6 @@ impl Amount {
             Self::Spent(supply) => 4 + supply,
         }
     }
-}
-
-/// Something that a fighter has a stock of, and uses up: potions, spells, re-rolls.
-#[derive(Clone, Debug)]
-pub(crate) struct Supply {
-    pub name: String,
-    pub start: u32,
-    pub renews: Renewal,
-    pub kept: Kept,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kept {
-    InRow(Slot),
-    /// Under a number of the game's, which [`Rules::spent`] takes.
-    InStatus(usize),
 }
 
 /// Those of the fighter's row, and then the game's own.

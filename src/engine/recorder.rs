@@ -2,14 +2,14 @@
 
 use super::{
     program::Slot,
-    record::{self, Amount, Kept, Record, Supply},
-    rules::{Combatant, Rules, Status, Wounds},
+    quantities::{Who, Wounds},
+    record::{self, Amount, Record},
+    rules::{Combatant, Kept, Rules, Status, Supply},
     tally::{Ending, Tally},
-    targeting::Who,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Count {
+pub(crate) enum Occurrence {
     Attack {
         by: Who,
     },
@@ -84,15 +84,15 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline]
-    pub fn add(&mut self, counts: &[Count], tally: &mut Tally<u64>) {
+    pub fn add(&mut self, counts: &[Occurrence], tally: &mut Tally<u64>) {
         let side = |who: Who| self.roster[usize::from(who)].side;
         for count in counts {
             match *count {
-                Count::Attack { by } => tally.sides[side(by)].attacks += 1,
-                Count::Fired { label, by } => self.fired[label as usize][side(by)] += 1,
-                Count::Fell(who) => self.records[usize::from(who)].fell = true,
-                Count::Fled(who) => self.records[usize::from(who)].fled = true,
-                Count::Spent { by, slot, amount } => {
+                Occurrence::Attack { by } => tally.sides[side(by)].attacks += 1,
+                Occurrence::Fired { label, by } => self.fired[label as usize][side(by)] += 1,
+                Occurrence::Fell(who) => self.records[usize::from(who)].fell = true,
+                Occurrence::Fled(who) => self.records[usize::from(who)].fled = true,
+                Occurrence::Spent { by, slot, amount } => {
                     if let Some(supply) = supply_in(&self.supplies[usize::from(by)], slot) {
                         self.records[usize::from(by)].add(Amount::Spent(supply), amount.into());
                     }

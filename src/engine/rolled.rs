@@ -4,8 +4,9 @@
 use std::sync::Arc;
 
 use super::{
-    batches::{self, Random, Sample, Sampler, Trials},
+    batches::{self, Sample, Sampler, Trials},
     day::Day,
+    random::{Random, stream},
     rules::{Combatant, Rules},
     story::Story,
     tally::Tally,
@@ -94,5 +95,5 @@ pub(crate) fn sample(fight: &dyn Rolled, trials: Trials) -> Result<Sample> {
 }
 
 pub(crate) fn narrate(fight: &dyn Rolled, seed: u64) -> Story {
-    fight.narrate(&mut batches::stream(seed, 0))
+    fight.narrate(&mut stream(seed, 0))
 }

@@ -15,8 +15,8 @@
 use std::ops::Range;
 
 use super::{
-    program::{Program, Readings, Renewal},
-    record::Supply,
+    program::{Program, Readings, Renewal, Slot},
+    quantities::{Tn, Wounds},
     targeting::Targeting,
 };
 use crate::{
@@ -121,14 +121,6 @@ pub(crate) trait Rules: Send + Sync {
     fn condition(&self, who: usize, wounds: Wounds) -> String;
 }
 
-/// Harm taken. In the plain round it only grows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Wounds(pub u32);
-
-/// A target number: a roll succeeds on this total or more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Tn(pub i64);
-
 /// All that a game remembers of a fighter besides wounds: posture, clocks, things spent, ground covered.
 /// Engines copy and compare it, and never look inside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -189,6 +181,22 @@ impl Combatant {
     pub fn is_dead(&self, wounds: Wounds) -> bool {
         self.dead_at.is_some_and(|dead_at| wounds >= dead_at)
     }
+}
+
+/// Something that a fighter has a stock of, and uses up: potions, spells, re-rolls.
+#[derive(Clone, Debug)]
+pub(crate) struct Supply {
+    pub name: String,
+    pub start: u32,
+    pub renews: Renewal,
+    pub kept: Kept,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kept {
+    InRow(Slot),
+    /// Under a number of the game's, which [`Rules::spent`] takes.
+    InStatus(usize),
 }
 
 /// A fighter at one moment.

@@ -1,7 +1,7 @@
 //! One fight, told step by step.
 
 use super::{
-    rules::{Tn, Wounds},
+    quantities::{Tn, Wounds},
     tally::Ending,
 };
 use crate::dice::{Roll, Shown};

@@ -2,10 +2,7 @@
 
 use rand::RngExt;
 
-use super::batches::Random;
-
-/// A place in the roster.
-pub(crate) type Who = u16;
+use super::{quantities::Who, random::Random};
 
 /// How a fighter picks a target, at the start of each round and again when that target is beaten.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]

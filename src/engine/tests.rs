@@ -1,15 +1,17 @@
 //! The engines against each other, and against sums done by hand.
 
 use super::{
-    batches::{GROUPS, Sample, Trials, stream},
+    batches::{GROUPS, Sample, Trials},
     chain::Patience,
+    histogram::Histogram,
     interpreter::{self, Method},
     kernel::{Kernel, Steps},
     party,
+    random::stream,
     solver::Strategies,
     story::Happening,
     tables::Tables,
-    tally::{Histogram, Tally},
+    tally::Tally,
     targeting::Targeting,
     toy::{Sheet, Toy},
     walk,

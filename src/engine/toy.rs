@@ -2,7 +2,14 @@
 
 use rand::RngExt;
 
-use super::{batches::Random, compile::compile, graph::Graph, rules::*, targeting::Targeting};
+use super::{
+    compile::compile,
+    graph::Graph,
+    quantities::{Tn, Wounds},
+    random::Random,
+    rules::*,
+    targeting::Targeting,
+};
 use crate::{dice::Roll, error::Result};
 
 const STANCES: [&str; 3] = ["steady", "wild", "guarded"];

@@ -3,9 +3,10 @@
 use rand::Rng;
 
 use super::{
-    batches::{self, Random, Sample, Sampler, Trials},
+    batches::{self, Sample, Sampler, Trials},
     graph::{Event, Graph},
-    rules::Wounds,
+    quantities::Wounds,
+    random::{self, Random},
     solver::Strategies,
     tally::{Ending, Tally},
 };
@@ -30,14 +31,14 @@ impl Walker<'_> {
                     let pick = |side| self.strategies.pick(graph, id, fork, side, round);
                     let offers = [0, 1].map(|side| pick(side).draw(|| graph.state(id, *wounds), random));
                     let branches = fork.after(offers);
-                    let branch = branches[batches::pick(branches.iter().map(|branch| branch.chance), random)];
+                    let branch = branches[random::pick(branches.iter().map(|branch| branch.chance), random)];
                     if let Some(side) = branch.missed_by {
                         tally.sides[usize::from(side)].attacks += 1;
                     }
                     branch.to
                 }
                 Event::Hit(hit) => {
-                    let dealt = graph.harms[hit.harm as usize].draw(random.next_u32());
+                    let dealt = graph.damage_tables[hit.damage_table as usize].draw(random.next_u32());
                     let (target, attacker) = (&graph.fighters[hit.target], 1 - hit.target);
                     tally.sides[attacker].attacks += 1;
                     tally.sides[attacker].hits_by_wounds.add(dealt.0.into(), 1);

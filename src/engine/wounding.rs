@@ -3,19 +3,19 @@
 use std::{iter::once, ops::Range};
 
 use super::{
-    compile::by_side,
     convolution::{Convolution, Layout, Onto, project},
-    graph::{Graph, Hit, NodeId},
-    harm::Harm,
+    damage_table::DamageTable,
+    graph::{Graph, Hit, NodeId, by_side},
+    quantities::Wounds,
     registers::with_widest_vectors,
-    rules::{Combatant, Wounds},
+    rules::Combatant,
 };
 
 /// A hit at a node.
 pub(crate) struct Wounding<'a> {
     target: &'a Combatant,
     hit: &'a Hit,
-    harm: &'a Harm,
+    damage_table: &'a DamageTable,
     band: u32,
     pub attacker_wounds: Range<usize>,
     pub target_wounds: Range<usize>,
@@ -32,21 +32,22 @@ impl<'a> Wounding<'a> {
     #[inline]
     pub fn new(graph: &'a Graph, id: NodeId, hit: &'a Hit) -> Self {
         let [target_wounds, attacker_wounds] = by_side(hit.target, graph.wounds(id));
-        let (harm, band) = (&graph.harms[hit.harm as usize], graph.node(id).bands[hit.target]);
-        Self { target: &graph.fighters[hit.target], hit, harm, band, attacker_wounds, target_wounds }
+        let (damage_table, band) =
+            (&graph.damage_tables[hit.damage_table as usize], graph.node(id).bands[hit.target]);
+        Self { target: &graph.fighters[hit.target], hit, damage_table, band, attacker_wounds, target_wounds }
     }
 
     /// The nodes that can follow, each with the target's wounds there.
     #[inline(always)]
     pub fn next(&self) -> impl Iterator<Item = (NodeId, Range<usize>)> {
-        let reach = self.target_wounds.end + self.harm.most();
+        let reach = self.target_wounds.end + self.damage_table.most();
         let bands = self.hit.next.iter().zip(self.band..).map(|(&id, band)| (id, self.target.band(band)));
         bands.take_while(move |(_, band)| band.start < reach)
     }
 
     /// Passes the chances in `block` on to `later`, a node that can follow, in which the target has these wounds.
     pub fn spread(&self, block: &[f64], later: &mut [f64], wounds: Range<usize>, is_fresh: bool) {
-        let (layout, weights) = (self.layout(), self.harm.forward());
+        let (layout, weights) = (self.layout(), self.damage_table.forward());
         let (sources, onto) =
             (once((block, self.target_wounds.clone())), if is_fresh { Onto::Zero } else { Onto::Block });
         with_widest_vectors(
@@ -82,6 +83,6 @@ impl<'a> Wounding<'a> {
     /// The chance that the hit takes the target to a limit.
     #[inline]
     fn reaches(&self, limit: Wounds, taken: usize) -> f64 {
-        self.harm.at_least(limit.0 as usize - taken)
+        self.damage_table.at_least(limit.0 as usize - taken)
     }
 }

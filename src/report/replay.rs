@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     engine::{
-        rules::Wounds,
+        quantities::Wounds,
         story::{Event, Happening, Health, Story, Thrown},
     },
     systems::Matchup,

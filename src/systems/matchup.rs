@@ -4,10 +4,7 @@ use std::collections::HashMap;
 
 use super::{Member, Scenario, Setup, Sheet};
 use crate::{
-    engine::{
-        rolled::Playable,
-        rules::{Combatant, Wounds},
-    },
+    engine::{quantities::Wounds, rolled::Playable, rules::Combatant},
     error::{Error, Result},
     scenario::{
         Node, Value,

@@ -152,7 +152,7 @@ mod tests {
     use super::*;
     use crate::{
         analysis::{check::bouts::Term, scores::Metric},
-        engine::batches::stream,
+        engine::random::stream,
         scenario::checks::Scale,
     };
 

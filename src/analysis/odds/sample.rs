@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::question::{Dice, Posed};
 use crate::{
     analysis::settings::{Progress, Settings},
-    engine::batches::stream,
+    engine::random::stream,
     error::{Error, Result},
 };
 

@@ -196,7 +196,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::engine::batches::stream;
+    use crate::engine::random::stream;
 
     #[test]
     fn the_best_bundles_are_those_of_a_full_listing() {

@@ -190,7 +190,13 @@ fn differences(old: &Node, new: &Node) -> Vec<String> {
         .collect()
 }
 
-fn reason([was, now]: [&Item; 2], at: usize, question: &Question, proposal: &Proposal, money: &Money) -> String {
+fn reason(
+    [was, now]: [&Item; 2],
+    at: usize,
+    question: &Question,
+    proposal: &Proposal,
+    money: &Money,
+) -> String {
     let key = key(question, at);
     let is_pinned = question.wares[at].tag.as_ref().is_some_and(|tag| proposal.pin(tag).is_some());
     let cause = match proposal.moved.get(&key) {

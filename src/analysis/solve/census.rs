@@ -5,9 +5,8 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use crate::engine::{
-    compile::by_side,
     exact::{self, Taken, add, sum},
-    graph::{Graph, NodeId},
+    graph::{Graph, NodeId, by_side},
     rules::{Choice, Combatant},
     solver::{Perfect, Strategies},
 };

@@ -15,9 +15,8 @@ pub(crate) use self::{
 use super::settings::Progress;
 use crate::{
     engine::{
-        compile::by_side,
         exact,
-        graph::{Event, Graph},
+        graph::{Event, Graph, by_side},
         rules::Play,
         solver::{self, Perfect, Strategies, Tolerance},
     },

@@ -13,9 +13,8 @@ use super::{
 };
 use crate::{
     engine::{
-        compile::by_side,
         exact::sum,
-        graph::{Event, Fork, Graph},
+        graph::{Event, Fork, Graph, by_side},
         rules::{Choice, Play},
         solver::{self, Perfect, Tolerance},
     },
@@ -200,7 +199,7 @@ fn follow(graph: &Graph, fork: &Fork, side: usize, habit: &Habit) -> u8 {
         Some(_) => f64::from(choice.stake),
         None => fork.after(by_side(side, [offer, 0])).iter().fold(0.0, |wounds, branch| {
             let Event::Hit(hit) = &graph.node(branch.to).event else { return wounds };
-            wounds + branch.chance * graph.harms[hit.harm as usize].mean()
+            wounds + branch.chance * graph.damage_tables[hit.damage_table as usize].mean()
         }),
     };
     let fitting = offers.filter(|(_, choice)| {

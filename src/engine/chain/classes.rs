@@ -6,8 +6,9 @@
 use std::collections::BTreeSet;
 
 use crate::engine::{
-    interpreter::{Blow, Interpreter, Who},
+    interpreter::{Blow, Interpreter},
     program::{Cell, Fact, Formula, Moments, Name, Program, Rule, Verb, Word},
+    quantities::Who,
     rules::Rules,
 };
 

@@ -6,7 +6,7 @@ use super::{Chain, Event, NodeId, Wound};
 use crate::engine::{
     exact::{NEGLIGIBLE, add, sum},
     record::{Amount, FighterTally},
-    recorder::{Count, supply_in},
+    recorder::{Occurrence, supply_in},
     registers::with_widest_vectors,
     tally::Tally,
 };
@@ -248,16 +248,16 @@ impl Flow<'_> {
         for (counts, &times) in self.chain.counts.iter().zip(&self.counts) {
             for count in counts {
                 match *count {
-                    Count::Attack { by } => self.tally.sides[usize::from(by)].attacks += times,
-                    Count::Fell(who) => self.tally.fighters[usize::from(who)].falls += times,
-                    Count::Fled(who) => self.tally.fighters[usize::from(who)].flights += times,
-                    Count::Spent { by, slot, amount } => {
+                    Occurrence::Attack { by } => self.tally.sides[usize::from(by)].attacks += times,
+                    Occurrence::Fell(who) => self.tally.fighters[usize::from(who)].falls += times,
+                    Occurrence::Fled(who) => self.tally.fighters[usize::from(who)].flights += times,
+                    Occurrence::Spent { by, slot, amount } => {
                         let (by, spent) = (usize::from(by), times * f64::from(amount));
                         if let Some(supply) = supply_in(&self.chain.supplies[by], slot) {
                             self.tally.fighters[by].amount(Amount::Spent(supply)).add(1, spent);
                         }
                     }
-                    Count::Fired { label, by } => {
+                    Occurrence::Fired { label, by } => {
                         self.tally.sides[usize::from(by)].firings(label as usize).add(1, times)
                     }
                 }

@@ -11,10 +11,12 @@ use super::{
 };
 use crate::{
     engine::{
-        batches::{self, Random, Sample, Sampler, Trials},
+        batches::{self, Sample, Sampler, Trials},
+        histogram::Histogram,
+        random::Random,
         record::FighterTally,
-        recorder::Count,
-        tally::{Histogram, Tally},
+        recorder::Occurrence,
+        tally::Tally,
     },
     error::Result,
 };
@@ -172,10 +174,10 @@ impl<const COLUMNS: usize> Player<'_, COLUMNS> {
             // A fighter's first fall and their flight come once in a fight at most.
             for count in &self.chain.counts[counts as usize] {
                 match *count {
-                    Count::Attack { by } => tally.sides[usize::from(by)].attacks += times,
-                    Count::Fell(who) => tally.fighters[usize::from(who)].falls += times,
-                    Count::Fled(who) => tally.fighters[usize::from(who)].flights += times,
-                    Count::Fired { .. } | Count::Spent { .. } => {}
+                    Occurrence::Attack { by } => tally.sides[usize::from(by)].attacks += times,
+                    Occurrence::Fell(who) => tally.fighters[usize::from(who)].falls += times,
+                    Occurrence::Fled(who) => tally.fighters[usize::from(who)].flights += times,
+                    Occurrence::Fired { .. } | Occurrence::Spent { .. } => {}
                 }
             }
         }

@@ -14,12 +14,14 @@ use super::{
 };
 use crate::{
     engine::{
-        answers::{FxIndexSet, Pace},
-        batches::{Random, Trials, stream},
-        interpreter::{self, AttackId, Detail, Interpreter, Method, Presence, Request, State, Who},
+        answers::{FxIndexSet, InitiativeOdds},
+        batches::Trials,
+        interpreter::{self, AttackId, Detail, Interpreter, Method, Presence, Request, State},
+        quantities::{Who, Wounds},
+        random::{Random, stream},
         record,
-        recorder::Count,
-        rules::{Combatant, Fall, Rules, Wounds},
+        recorder::Occurrence,
+        rules::{Combatant, Fall, Rules},
     },
     error::{Error, Result},
 };
@@ -152,7 +154,7 @@ struct Lister<'a> {
     /// By the place in `before_wounds`, and the band that the wound leads to.
     after_wounds: FxHashMap<(u32, u32), NodeId>,
     rolls: FxHashMap<(State, Request), SharedOutcomes>,
-    counts: FxIndexSet<Vec<Count>>,
+    counts: FxIndexSet<Vec<Occurrence>>,
     joined: FxHashMap<[CountsId; 2], CountsId>,
     /// Each size of a wound, with the bits of its chance.
     amounts: FxIndexSet<Vec<(i64, u64)>>,
@@ -331,7 +333,7 @@ impl Lister<'_> {
             }
             (Request::Attack(attack), _) => self.falls(attack)?,
             (Request::Order { by_initiative: true }, &[first, second]) => {
-                let (first, second) = (self.pace(first)?, self.pace(second)?);
+                let (first, second) = (self.odds(first)?, self.odds(second)?);
                 let chances = [first.leads(&second), second.leads(&first)];
                 (0..)
                     .zip(chances)
@@ -344,10 +346,10 @@ impl Lister<'_> {
         })
     }
 
-    fn pace(&mut self, who: Who) -> Result<Pace> {
+    fn odds(&mut self, who: Who) -> Result<InitiativeOdds> {
         let id = self.interpreter.initiative(who)?;
         let initiative = &self.interpreter.memo.initiatives[id as usize];
-        Ok(Pace {
+        Ok(InitiativeOdds {
             totals: self.interpreter.memo.roll(initiative.roll).totals().clone(),
             moves_up: initiative.moves_up,
         })

@@ -14,7 +14,10 @@ mod steps;
 use std::ops::Range;
 
 pub(crate) use self::listing::{Patience, list};
-use super::{record::Supply, recorder::Count, rules::Combatant};
+use super::{
+    recorder::Occurrence,
+    rules::{Combatant, Supply},
+};
 
 /// A place in [`Chain::nodes`].
 type NodeId = u32;
@@ -32,7 +35,7 @@ pub(crate) struct Chain {
     /// The nodes at which a round can begin. The fight begins at the first.
     openings: Vec<NodeId>,
     /// What can happen on the way from one node to the next. The first is nothing.
-    counts: Vec<Vec<Count>>,
+    counts: Vec<Vec<Occurrence>>,
     amounts: Vec<Amounts>,
 }
 

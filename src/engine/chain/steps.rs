@@ -15,7 +15,7 @@ use crate::engine::{
     alias::Alias,
     answers::FxIndexSet,
     record::Amount,
-    recorder::{Count, supply_in},
+    recorder::{Occurrence, supply_in},
 };
 
 /// In all the alias tables, at twelve bytes each.
@@ -215,13 +215,13 @@ fn columns_of(chain: &Chain, effects: &FxIndexSet<Effect>) -> Vec<Column> {
         }
         for count in &chain.counts[counts as usize] {
             match *count {
-                Count::Fired { label, by } => add(by.into(), Figure::Firings(label as usize), 1),
-                Count::Spent { by, slot, amount } => {
+                Occurrence::Fired { label, by } => add(by.into(), Figure::Firings(label as usize), 1),
+                Occurrence::Spent { by, slot, amount } => {
                     if let Some(supply) = supply_in(&chain.supplies[usize::from(by)], slot) {
                         add(by.into(), Figure::Amount(Amount::Spent(supply)), amount.into());
                     }
                 }
-                Count::Attack { .. } | Count::Fell(_) | Count::Fled(_) => {}
+                Occurrence::Attack { .. } | Occurrence::Fell(_) | Occurrence::Fled(_) => {}
             }
         }
     }

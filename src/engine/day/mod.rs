@@ -15,10 +15,11 @@ pub(crate) use self::{
     story::{Chapter, Luck},
 };
 use super::{
-    interpreter::{Carried, Member, Party, Presence, Who},
+    interpreter::{Carried, Member, Party, Presence},
     program::{Counter, Renewal},
-    record::{self, Kept, Supply},
-    rules::{Combatant, Rules},
+    quantities::Who,
+    record,
+    rules::{Combatant, Kept, Rules, Supply},
 };
 
 pub(crate) struct Day {

@@ -5,10 +5,12 @@ use std::ops::Range;
 use super::{Day, Step};
 use crate::{
     engine::{
-        batches::{self, Batch, Random, Trials},
+        batches::{self, Batch, Trials},
+        histogram::Histogram,
         interpreter::{Detail, Method, Party, Player, Presence},
+        random::Random,
         record::{Amount, Record},
-        tally::{Ending, Histogram, Tally},
+        tally::{Ending, Tally},
     },
     error::Result,
 };

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::{Day, sampling::Walker};
 use crate::{
     engine::{
-        batches::stream,
         interpreter::Detail,
+        random::stream,
         story::{Event, Health},
         tally::{Ending, Tally},
     },

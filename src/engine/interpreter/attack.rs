@@ -1,14 +1,16 @@
 //! An attack, from its declaring to the point at which it stands as a hit or a miss.
 
 use super::{
-    Count, Interpreter, Request, Who,
+    Interpreter, Occurrence, Request,
     memo::{AttackId, KnownDamage, Offered, StatusId},
     state::{Blow, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
-        batches::Random,
         program::{Moment, Moments},
+        random::Random,
         rules::{Fall, Status},
     },
     error::Result,
@@ -82,14 +84,14 @@ impl Interpreter<'_> {
     pub(super) fn roll_declared_attack(
         &mut self,
         is_usual: bool,
-        lots: &mut Random,
+        random: &mut Random,
     ) -> Result<Option<Request>> {
         let Blow { by, on, is_cancelled, .. } = *self.state.blow();
         if !self.state.stands(by) || !self.state.stands(on) || self.is_helpless(by) {
             return Ok(None);
         }
         let attack = match is_usual {
-            true => match self.usual_offer(by, lots)?.map(|offer| self.memo.offers[offer].deed) {
+            true => match self.usual_offer(by, random)?.map(|offer| self.memo.offers[offer].deed) {
                 Some(Offered::Attack(attack)) if self.state[by].target == on => Some(attack),
                 _ => None,
             },
@@ -109,7 +111,7 @@ impl Interpreter<'_> {
         blow.attack = Some(attack);
         let by = blow.by;
         self.state[by].status = self.memo.attacks[attack as usize].then;
-        self.counts.push(Count::Attack { by });
+        self.counts.push(Occurrence::Attack { by });
         self.state.tasks.extend([Task::SettleAttack, Task::AttackRolled { may_reroll: true }]);
         Request::Attack(attack)
     }

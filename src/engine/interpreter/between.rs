@@ -1,16 +1,19 @@
 //! The time between the fights of a day: what the party brings to a step, what follows a win, and a rest.
 
 use super::{
-    Interpreter, Request, Who,
+    Interpreter, Request,
     memo::Offered,
     state::{Presence, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
-        batches::Random,
         party,
         program::{Moment, Renewal, Slot},
-        rules::{Status, Wounds},
+        quantities::Wounds,
+        random::Random,
+        rules::Status,
         tally::{Ending, Tally},
     },
     error::Result,

@@ -1,9 +1,11 @@
 //! Changes to a fighter's row: counters within their bounds, and conditions with their clocks.
 
 use super::{
-    Count, Interpreter, Who,
+    Interpreter, Occurrence,
     state::{Firing, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::program::{Moment, Renewal, Slot, Stacking},
     error::Result,
@@ -55,7 +57,7 @@ impl Interpreter<'_> {
         self.put(by, slot, value);
         let amount = before - self.slot(by, slot);
         if amount > 0 && self.kind(by).counters[usize::from(slot)].is_supply() {
-            self.counts.push(Count::Spent { by, slot, amount: amount as u32 });
+            self.counts.push(Occurrence::Spent { by, slot, amount: amount as u32 });
         }
     }
 

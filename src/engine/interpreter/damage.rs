@@ -1,13 +1,15 @@
 //! Damage on its way from the dice to the target's wounds; healing; and falling and standing up.
 
 use super::{
-    Count, Detail, Interpreter, Request, Who,
+    Detail, Interpreter, Occurrence, Request,
     state::{Blow, Frame, Presence, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
         program::{DamageType, Departure, Moment},
-        rules::Wounds,
+        quantities::Wounds,
     },
     error::Result,
 };
@@ -203,11 +205,11 @@ impl Interpreter<'_> {
     fn set_presence(&mut self, who: Who, presence: Presence) {
         match presence {
             Presence::Standing => {}
-            Presence::Fled => self.counts.push(Count::Fled(who)),
+            Presence::Fled => self.counts.push(Occurrence::Fled(who)),
             _ if self.state[who].has_fallen || !self.state.stands(who) => {}
             _ => {
                 self.state[who].has_fallen = true;
-                self.counts.push(Count::Fell(who));
+                self.counts.push(Occurrence::Fell(who));
             }
         }
         self.place(who, presence);

@@ -10,17 +10,15 @@ use std::{
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Who;
+use crate::engine::quantities::Who;
 use crate::{
     dice::{Distribution, Roll},
     engine::{
         alias::Alias,
         answers::{FxIndexSet, Statuses},
         program::{Fact, Name, Reading, Readings},
-        rules::{
-            Action, Damage, Deed, Fall, Grade, Menu, Play, Reasons, Rules, Scene, Standing, Status, Tn,
-            Wounds,
-        },
+        quantities::{Tn, Wounds},
+        rules::{Action, Damage, Deed, Fall, Grade, Menu, Play, Reasons, Rules, Scene, Standing, Status},
     },
     error::Result,
 };

@@ -13,6 +13,7 @@ mod conditions;
 mod damage;
 mod memo;
 mod narration;
+mod notes;
 mod round;
 mod sampling;
 mod state;
@@ -27,12 +28,12 @@ pub(crate) use self::{
     sampling::{Method, Player, narrate, sample},
     state::{Blow, Presence, State},
 };
-use self::{narration::Narration, state::Task};
-pub(crate) use super::targeting::Who;
+use self::{notes::Narration, state::Task};
 use super::{
-    batches::Random,
     program::{Kind, Moments, Program},
-    recorder::Count,
+    quantities::Who,
+    random::Random,
+    recorder::Occurrence,
     rules::{Combatant, Rules, Status},
     solver::Perfect,
 };
@@ -65,7 +66,7 @@ pub(crate) struct Interpreter<'a> {
     pub state: State,
     pub memo: Memo<'a>,
     /// Since the caller last emptied it.
-    pub counts: Vec<Count>,
+    pub counts: Vec<Occurrence>,
     rules: &'a dyn Rules,
     roster: &'a [Combatant],
     program: &'a Program,
@@ -140,31 +141,31 @@ impl<'a> Interpreter<'a> {
         self.readings.fill(None);
     }
 
-    /// `lots` picks among several targets, and among the choices of perfect play.
-    pub fn run(&mut self, lots: &mut Random) -> Result<Request> {
+    /// `random` picks among several targets, and among the choices of perfect play.
+    pub fn run(&mut self, random: &mut Random) -> Result<Request> {
         loop {
             if let Some(winner) = self.state.outcome() {
                 return Ok(Request::FightOver(winner));
             }
             let Some(task) = self.state.tasks.pop() else { return Ok(Request::RoundOver) };
-            if let Some(request) = self.perform(task, lots)? {
+            if let Some(request) = self.perform(task, random)? {
                 return Ok(request);
             }
         }
     }
 
     #[inline]
-    fn perform(&mut self, task: Task, lots: &mut Random) -> Result<Option<Request>> {
+    fn perform(&mut self, task: Task, random: &mut Random) -> Result<Option<Request>> {
         match task {
-            Task::OpenFight => return Ok(self.open_fight(lots)),
-            Task::OpenRound => return Ok(self.open_round(lots)),
+            Task::OpenFight => return Ok(self.open_fight(random)),
+            Task::OpenRound => return Ok(self.open_round(random)),
             Task::FireDrawn(moment) => self.fire_drawn(moment),
-            Task::Stances => return self.take_stances(lots),
+            Task::Stances => return self.take_stances(random),
             Task::Turns => self.begin_turns(),
-            Task::Turn(place) => self.begin_turn(place, lots),
-            Task::BeginActions => self.begin_actions(lots)?,
-            Task::ChooseAction => self.choose_action(lots)?,
-            Task::UsualAction => return self.take_usual_action(lots),
+            Task::Turn(place) => self.begin_turn(place, random),
+            Task::BeginActions => self.begin_actions(random)?,
+            Task::ChooseAction => self.choose_action(random)?,
+            Task::UsualAction => return self.take_usual_action(random),
             Task::Tested { who, tn, passed, failed } => self.finish_test(who, tn, passed, failed),
             Task::Renew(who) => self.renew_by_rest(who),
             Task::Rest(who) => return self.roll_in_rest(who),
@@ -172,11 +173,11 @@ impl<'a> Interpreter<'a> {
             Task::EndRound => self.end_round(),
             Task::CloseRound => self.close_round()?,
             Task::Fire(firing) => self.fire(firing)?,
-            Task::Step(frame) => return self.begin_step(frame, lots),
-            Task::Rolled(frame) => return self.finish_step(frame, lots),
+            Task::Step(frame) => return self.begin_step(frame, random),
+            Task::Rolled(frame) => return self.finish_step(frame, random),
             Task::EndRule { named, .. } => self.state.named.truncate(named.into()),
             Task::Settled => self.state.unsettled -= 1,
-            Task::RollAttack { is_usual } => return self.roll_declared_attack(is_usual, lots),
+            Task::RollAttack { is_usual } => return self.roll_declared_attack(is_usual, random),
             Task::AttackRolled { may_reroll } => return self.read_attack(may_reroll),
             Task::SettleAttack => return self.settle_attack(),
             Task::DamageRolled => self.read_damage(),

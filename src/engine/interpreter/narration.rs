@@ -1,50 +1,17 @@
 //! Puts what the interpreter does into the events of a story. Without a narration, each of these does nothing.
 
 use super::{
-    Interpreter, Who,
+    Interpreter,
+    notes::{Narration, Told},
     state::{Blow, Frame, Presence},
 };
+
+use crate::engine::quantities::Who;
 use crate::engine::{
     program::{Cell, Change, Departure, Verb},
-    rules::{Tn, Wounds},
+    quantities::{Tn, Wounds},
     story::{Event, Happening, Health, Thrown},
 };
-
-#[derive(Default)]
-pub(super) struct Narration {
-    pub events: Vec<Event>,
-    /// The roll that was last made and is not yet told; for an attack, the target's is beside it.
-    pub dice: Option<Thrown>,
-    pub against: Option<Thrown>,
-    /// Of the game's test that is being rolled.
-    words: String,
-    /// One for each of the state's blows that has been opened, as far as anything is to be said of it.
-    blows: Vec<Told>,
-    /// The rule that heals, and its roll.
-    healing: (String, Option<Thrown>),
-    wounds_before: Wounds,
-}
-
-#[derive(Default)]
-struct Told {
-    rule: String,
-    dice: Option<Thrown>,
-    reduction: i64,
-    /// What the dice and the armor alone come to.
-    plain: Option<i64>,
-}
-
-impl Narration {
-    fn told(&mut self, blows: usize) -> &mut Told {
-        self.blows.resize_with(blows, Told::default);
-        &mut self.blows[blows - 1]
-    }
-
-    /// A blow has been closed.
-    pub fn keep_blows(&mut self, blows: usize) {
-        self.blows.truncate(blows);
-    }
-}
 
 impl Interpreter<'_> {
     pub(super) fn tell(&mut self, who: Who, rule: &str, what: Happening) {

@@ -1,15 +1,17 @@
 //! The order of a round, and the choice of targets.
 
 use super::{
-    Interpreter, Request, Who,
+    Interpreter, Request,
     memo::{InitiativeId, Offered, Offers, Question},
     state::{Presence, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
-        batches::Random,
         graph::Phase,
         program::{Moment, Renewal},
+        random::Random,
         rules::Combatant,
         targeting::Targeting,
     },
@@ -17,15 +19,15 @@ use crate::{
 };
 
 impl Interpreter<'_> {
-    pub(super) fn open_fight(&mut self, lots: &mut Random) -> Option<Request> {
+    pub(super) fn open_fight(&mut self, random: &mut Random) -> Option<Request> {
         if self.kinds.iter().any(|kind| kind.moments.has(Moment::FightStart)) {
-            self.pick_targets(lots);
+            self.pick_targets(random);
         }
         self.fire_by_lot(Moment::FightStart)
     }
 
-    pub(super) fn open_round(&mut self, lots: &mut Random) -> Option<Request> {
-        self.pick_targets(lots);
+    pub(super) fn open_round(&mut self, random: &mut Random) -> Option<Request> {
+        self.pick_targets(random);
         self.state.tasks.push(Task::Stances);
         if self.program.is_empty() {
             return None;
@@ -82,14 +84,14 @@ impl Interpreter<'_> {
     }
 
     /// Everyone chooses at once, from the state as the round opens.
-    pub(super) fn take_stances(&mut self, lots: &mut Random) -> Result<Option<Request>> {
+    pub(super) fn take_stances(&mut self, random: &mut Random) -> Result<Option<Request>> {
         for side in 0..2 {
             for place in 0..self.state.standing[side].len() {
                 let who = self.state.standing[side][place];
-                self.keep_target_standing(who, lots);
+                self.keep_target_standing(who, random);
                 let question = self.question(who, self.state[who].target);
                 let offers = self.memo.stances(&question)?;
-                let offer = self.choose(offers, &question, Phase::Stances, lots);
+                let offer = self.choose(offers, &question, Phase::Stances, random);
                 self.tell_offer(who, offer);
                 let Offered::Plain(then) = self.memo.offers[offer].deed else {
                     unreachable!("it is a stance")
@@ -121,10 +123,10 @@ impl Interpreter<'_> {
         offers: Offers,
         question: &Question,
         phase: Phase,
-        lots: &mut Random,
+        random: &mut Random,
     ) -> usize {
         match self.perfect.filter(|_| offers.all.len() > 1) {
-            Some(perfect) => offers.all.start + perfect.choose(&self.memo.scene(question), phase, lots),
+            Some(perfect) => offers.all.start + perfect.choose(&self.memo.scene(question), phase, random),
             None => offers.written,
         }
     }
@@ -175,30 +177,30 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn pick_targets(&mut self, lots: &mut Random) {
+    fn pick_targets(&mut self, random: &mut Random) {
         for who in 0..self.roster.len() as Who {
             if self.is_in_play(who) {
-                self.pick_target(who, lots);
+                self.pick_target(who, random);
             }
         }
     }
 
     /// Replaces a target who has fallen. One who fights the first foe standing turns back to a foe who stands up again.
     #[inline]
-    pub(super) fn keep_target_standing(&mut self, who: Who, lots: &mut Random) {
+    pub(super) fn keep_target_standing(&mut self, who: Who, random: &mut Random) {
         let target = self.state[who].target;
         if target == who || !self.state.stands(target) || self.combatant(who).targeting == Targeting::Focus {
-            self.pick_target(who, lots);
+            self.pick_target(who, random);
         }
     }
 
     #[inline]
-    fn pick_target(&mut self, who: Who, lots: &mut Random) {
+    fn pick_target(&mut self, who: Who, random: &mut Random) {
         let &Combatant { side, targeting, .. } = self.combatant(who);
         let sides = [side, 1 - side].map(|side| &self.state.standing[side][..]);
         if !sides[1].is_empty() {
             let mut weakest = self.weakest[1 - side];
-            self.state[who].target = targeting.pick(who, sides, &mut weakest, |foe| self.health(foe), lots);
+            self.state[who].target = targeting.pick(who, sides, &mut weakest, |foe| self.health(foe), random);
             self.weakest[1 - side] = weakest;
         }
     }

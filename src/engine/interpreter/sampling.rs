@@ -2,12 +2,15 @@
 
 use rand::Rng;
 
-use super::{AttackId, Carried, Detail, Interpreter, Party, Presence, Request, RollId, Who};
+use super::{AttackId, Carried, Detail, Interpreter, Party, Presence, Request, RollId};
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
-        batches::{self, Random, Sample, Sampler, Trials},
+        batches::{self, Sample, Sampler, Trials},
         order::TurnOrder,
         party,
+        random::{Random, stream},
         record::Record,
         recorder::Recorder,
         rules::Rules,
@@ -41,7 +44,7 @@ pub(crate) fn narrate(rules: &dyn Rules, seed: u64) -> Result<Story> {
     let perfect = Perfect::if_played(rules)?;
     let mut player = Player::new(rules, Detail::Narrated, perfect.as_ref());
     player.begin(None);
-    let ending = player.fight(&mut batches::stream(seed, 0), &mut Tally::default())?;
+    let ending = player.fight(&mut stream(seed, 0), &mut Tally::default())?;
     Ok(Story { fighters: player.health(rules.roster().len()), events: player.take_events(), ending })
 }
 

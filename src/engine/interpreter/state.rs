@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 use super::memo::{AttackId, GradeId, StatusId};
 use crate::engine::{
     program::{BlockId, DamageType, MOST_DAMAGE_TYPES, Moment, RuleId, Slot},
-    rules::{Combatant, Wounds},
-    targeting::Who,
+    quantities::{Who, Wounds},
+    rules::Combatant,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,14 +3,16 @@
 use std::cmp::Reverse;
 
 use super::{
-    Interpreter, Request, Who,
+    Interpreter, Request,
     damage::MOST_DAMAGE,
     state::{Frame, Presence, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
-        batches::Random,
         program::{Aim, BlockId, Cell, Change, Formula, FormulaId, Group, MOST_REPEATS, Step, Verb, Whom},
+        random::Random,
     },
     error::Result,
 };
@@ -48,7 +50,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Works out the step's amount, or asks for it to be rolled.
-    pub(super) fn begin_step(&mut self, frame: Frame, lots: &mut Random) -> Result<Option<Request>> {
+    pub(super) fn begin_step(&mut self, frame: Frame, random: &mut Random) -> Result<Option<Request>> {
         let (rule, step) = (&self.program.rules[frame.rule as usize], self.step(&frame));
         if !self.may_go_on(frame.owner, rule) {
             return Ok(None);
@@ -73,11 +75,11 @@ impl<'a> Interpreter<'a> {
             }
         }
         let Some(amount) = step.amount.map(|amount| self.formula(&frame, amount)) else {
-            return self.carry_out(frame, None, lots);
+            return self.carry_out(frame, None, random);
         };
         let Some(roll) = self.roll_of(amount, &frame, self.dice_times(&step.verb))? else {
             let amount = self.value(amount, &frame)?;
-            return self.carry_out(frame, Some(amount), lots);
+            return self.carry_out(frame, Some(amount), random);
         };
         self.state.tasks.push(Task::Rolled(frame));
         Ok(Some(match step.verb {
@@ -103,12 +105,17 @@ impl<'a> Interpreter<'a> {
         of_blow.into_iter().any(|&task| task == Task::RollReduction)
     }
 
-    pub(super) fn finish_step(&mut self, frame: Frame, lots: &mut Random) -> Result<Option<Request>> {
+    pub(super) fn finish_step(&mut self, frame: Frame, random: &mut Random) -> Result<Option<Request>> {
         let [amount, _] = self.state.take_answer();
-        self.carry_out(frame, Some(amount), lots)
+        self.carry_out(frame, Some(amount), random)
     }
 
-    fn carry_out(&mut self, frame: Frame, given: Option<i64>, lots: &mut Random) -> Result<Option<Request>> {
+    fn carry_out(
+        &mut self,
+        frame: Frame,
+        given: Option<i64>,
+        random: &mut Random,
+    ) -> Result<Option<Request>> {
         let (amount, owner) = (given.unwrap_or(1), frame.owner);
         let mut is_done = true;
         match self.step(&frame).verb {
@@ -132,7 +139,7 @@ impl<'a> Interpreter<'a> {
             }
             Verb::Repeat(block) => (0..amount).for_each(|_| self.push_block(frame, block)),
             Verb::Each(ref aim, block) => {
-                self.keep_target_standing(owner, lots);
+                self.keep_target_standing(owner, random);
                 let chosen = self.aim(aim, &frame, given.map_or(usize::MAX, |most| most.max(0) as usize))?;
                 self.state.hold_open();
                 chosen.into_iter().rev().for_each(|other| self.push_block(Frame { other, ..frame }, block));
@@ -164,7 +171,7 @@ impl<'a> Interpreter<'a> {
                 is_done = self.state.stands(who)
                     && std::mem::replace(&mut self.state[who].status, status) != status;
             }
-            Verb::Attack { weapon, anew } => return self.attack_again(&frame, weapon, anew, lots),
+            Verb::Attack { weapon, anew } => return self.attack_again(&frame, weapon, anew, random),
             Verb::Outcome(hits) => {
                 self.state.blow_mut().forced = Some(hits);
                 self.grade()?;
@@ -201,11 +208,11 @@ impl<'a> Interpreter<'a> {
         frame: &Frame,
         weapon: u16,
         anew: bool,
-        lots: &mut Random,
+        random: &mut Random,
     ) -> Result<Option<Request>> {
         let by = frame.owner;
         if anew {
-            self.keep_target_standing(by, lots);
+            self.keep_target_standing(by, random);
         }
         let on = if anew { self.state[by].target } else { frame.other };
         let is_stopped = self.state.turn.is_some_and(|turn| turn.who == by && turn.is_over);

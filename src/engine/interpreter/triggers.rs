@@ -1,9 +1,11 @@
 //! Which triggers fire at a moment, what they cost, and the guard against those that never stop.
 
 use super::{
-    Count, Interpreter, Who,
+    Interpreter, Occurrence,
     state::{Firing, Frame, Presence, Task},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::program::{Moment, Moments, Rule, Traits},
     error::{Error, Result},
@@ -97,7 +99,7 @@ impl Interpreter<'_> {
         if self.rules_begun > DEEPEST && (self.rules_begun > MOST_IN_A_TURN || self.is_too_deep()) {
             return Err(self.endless_chain(rule));
         }
-        self.counts.push(Count::Fired { label: rule.label, by: frame.owner });
+        self.counts.push(Occurrence::Fired { label: rule.label, by: frame.owner });
         self.state.tasks.push(Task::EndRule { rule: frame.rule, named: named as u16 });
         self.state.named.resize(named + usize::from(rule.script.named_rolls), 0);
         self.push_block(Frame { named: named as u16, ..frame }, 0);

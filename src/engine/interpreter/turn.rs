@@ -1,15 +1,17 @@
 //! A fighter's turn: the actions that their tactics name, and the game's usual turn.
 
 use super::{
-    Interpreter, Request, Who,
+    Interpreter, Request,
     memo::{Offered, StatusId},
     state::{Frame, Task, Turn},
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     engine::{
-        batches::Random,
         graph::Phase,
         program::{Moment, Renewal, RuleId, Verb},
+        random::Random,
         rules::{MOST_ACTIONS, endless_turn},
     },
     error::Result,
@@ -17,7 +19,7 @@ use crate::{
 
 impl Interpreter<'_> {
     /// Begins the first turn from this place of the order on, or else ends the round.
-    pub(super) fn begin_turn(&mut self, from: u16, lots: &mut Random) {
+    pub(super) fn begin_turn(&mut self, from: u16, random: &mut Random) {
         let order = &self.state.order;
         let Some(place) = (usize::from(from)..order.len()).find(|&place| self.is_in_play(order[place]))
         else {
@@ -38,18 +40,18 @@ impl Interpreter<'_> {
             return self.state.tasks.push(Task::UsualAction);
         }
         self.renew(who, Renewal::Turn);
-        self.keep_target_standing(who, lots);
+        self.keep_target_standing(who, random);
         self.push_time(who, Moment::TurnEnd);
         self.state.tasks.push(Task::BeginActions);
         self.push_time(who, Moment::TurnStart);
     }
 
-    pub(super) fn begin_actions(&mut self, lots: &mut Random) -> Result<()> {
+    pub(super) fn begin_actions(&mut self, random: &mut Random) -> Result<()> {
         let who = self.state.turn_mut().who;
         if !self.state.stands(who) {
             return Ok(());
         }
-        self.keep_target_standing(who, lots);
+        self.keep_target_standing(who, random);
         let frame = Frame { owner: who, other: self.state[who].target, ..Frame::default() };
         let budget = self.kind(who).budget.as_ref().map_or(Ok(1), |budget| self.value(budget, &frame))?;
         let loses_turn = std::mem::take(&mut self.state[who].loses_turn);
@@ -64,7 +66,7 @@ impl Interpreter<'_> {
     }
 
     /// Follows the first line of tactics that holds and can be paid for. The usual turn stands after them all.
-    pub(super) fn choose_action(&mut self, lots: &mut Random) -> Result<()> {
+    pub(super) fn choose_action(&mut self, random: &mut Random) -> Result<()> {
         let turn = *self.state.turn_mut();
         let who = turn.who;
         if !self.state.stands(who) {
@@ -75,7 +77,7 @@ impl Interpreter<'_> {
         let has_choice =
             is_able && !tactics.is_empty() && self.rules.may_act(self.memo.status(self.state[who].status));
         let may_be_usual = !turn.usual_turn_taken && turn.actions_left >= 1;
-        self.keep_target_standing(who, lots);
+        self.keep_target_standing(who, random);
         for (line, tactic) in tactics.iter().enumerate().filter(|_| has_choice) {
             let frame = Frame { owner: who, other: self.state[who].target, ..Frame::default() };
             if turn.free_actions_taken >> line & 1 != 0 || !self.holds(tactic.when.as_ref(), &frame)? {
@@ -144,15 +146,15 @@ impl Interpreter<'_> {
 
     /// What the game has the fighter do next, as a place in the memo's offers.
     #[inline]
-    pub(super) fn usual_offer(&mut self, who: Who, lots: &mut Random) -> Result<Option<usize>> {
+    pub(super) fn usual_offer(&mut self, who: Who, random: &mut Random) -> Result<Option<usize>> {
         let question = self.question(who, self.state[who].target);
         let offers = self.memo.actions(&question)?;
         let phase = Phase::Turn { side: self.combatant(who).side as u8, leads: self.state.turn_mut().leads };
-        Ok((!offers.all.is_empty()).then(|| self.choose(offers, &question, phase, lots)))
+        Ok((!offers.all.is_empty()).then(|| self.choose(offers, &question, phase, random)))
     }
 
     #[inline]
-    pub(super) fn take_usual_action(&mut self, lots: &mut Random) -> Result<Option<Request>> {
+    pub(super) fn take_usual_action(&mut self, random: &mut Random) -> Result<Option<Request>> {
         let who = self.state.turn_mut().who;
         if !self.state.stands(who) {
             return Ok(None);
@@ -160,8 +162,8 @@ impl Interpreter<'_> {
         if self.is_helpless(who) {
             self.forgo_usual_action(who);
         }
-        self.keep_target_standing(who, lots);
-        let Some(offer) = self.usual_offer(who, lots)? else { return Ok(None) };
+        self.keep_target_standing(who, random);
+        let Some(offer) = self.usual_offer(who, random)? else { return Ok(None) };
         self.count_action(who)?;
         self.state.tasks.push(Task::UsualAction);
         Ok(match self.memo.offers[offer].deed {

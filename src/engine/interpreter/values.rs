@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 
 use super::{
-    Detail, Interpreter, RollId, Who,
+    Detail, Interpreter, RollId,
     memo::{Key, Question},
     state::Frame,
 };
+
+use crate::engine::quantities::Who;
 use crate::{
     dice::Roll,
     engine::program::{Fact, Formula, Name, Reading, Slot, Word},

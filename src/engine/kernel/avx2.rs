@@ -118,11 +118,12 @@ impl Vector for Register {
 
     #[inline(always)]
     fn follow(routes: &Routes, rows: &mut [u16], columns: &[u16]) {
-        let Some([starts, lines]) = &routes.small else { return routes.follow(rows, columns) };
-        let (starts, lines) = (Bytes::new(starts), Bytes::new(lines));
+        let Some([starts, successors]) = &routes.small else { return routes.follow(rows, columns) };
+        let (starts, successors) = (Bytes::new(starts), Bytes::new(successors));
         for (rows, columns) in rows.as_chunks_mut::<32>().0.iter_mut().zip(columns.as_chunks::<32>().0) {
             unsafe {
-                let steps = lines.look_up(_mm256_add_epi8(starts.look_up(narrow(rows)), narrow(columns)));
+                let steps =
+                    successors.look_up(_mm256_add_epi8(starts.look_up(narrow(rows)), narrow(columns)));
                 Self(_mm256_unpacklo_epi8(steps, _mm256_setzero_si256())).store(rows);
                 Self(_mm256_unpackhi_epi8(steps, _mm256_setzero_si256())).store(&mut rows[16..]);
             }

@@ -100,7 +100,7 @@ impl<const NEWER: bool> Vector for Register<NEWER> {
         if !NEWER || chosen.count_ones() > 16 {
             return self.store_chosen(chosen, numbers);
         }
-        // A store that straddles cache lines is slow, and half a register straddles half as often.
+        // A store that straddles cache successors is slow, and half a register straddles half as often.
         let room = numbers[..16].as_mut_ptr();
         // SAFETY: the slice has been checked to hold sixteen numbers.
         unsafe {
@@ -145,9 +145,9 @@ impl<const NEWER: bool> Vector for Register<NEWER> {
 
     #[inline(always)]
     fn follow(routes: &Routes, rows: &mut [u16], columns: &[u16]) {
-        let Some([starts, lines]) = &routes.small else { return routes.follow(rows, columns) };
+        let Some([starts, successors]) = &routes.small else { return routes.follow(rows, columns) };
         for (rows, columns) in rows.as_chunks_mut::<32>().0.iter_mut().zip(columns.as_chunks::<32>().0) {
-            Self::load(rows).look_up(starts).add(Self::load(columns)).look_up(lines).store(rows);
+            Self::load(rows).look_up(starts).add(Self::load(columns)).look_up(successors).store(rows);
         }
     }
 }

@@ -1,24 +1,23 @@
-//! What a kernel counts. Vectors gather hits and endings on trays, and work out each one's place, which leaves one
+//! What a kernel counts. Vectors gather hits and endings in buffers, and work out each one's place, which leaves one
 //! addition for each to plain code.
 
 use super::{
-    lanes::LANES,
     planes::Planes,
     steps::{HIT, MOST_WOUNDS, Steps},
-    vector::{Vector, WIDEST},
+    vector::{LANES, Vector, WIDEST},
 };
 use crate::engine::tally::Tally;
 
 /// Counts are kept in these by turns, so that an addition seldom waits for the one before.
 const COPIES: usize = 4;
-/// The trays are emptied once in this many sweeps, since long loops are quicker than short ones.
+/// The buffers are emptied once in this many sweeps, since long loops are quicker than short ones.
 pub(super) const SWEEPS: usize = 8;
 
 /// Some of the lanes from each of a few sweeps. `ROOM` is a power of two, and one more vector.
 #[repr(C, align(64))]
-pub(super) struct Tray<const ROOM: usize>([u16; ROOM]);
+pub(super) struct Buffer<const ROOM: usize>([u16; ROOM]);
 
-impl<const ROOM: usize> Tray<ROOM> {
+impl<const ROOM: usize> Buffer<ROOM> {
     /// The room after the first `count`.
     #[inline(always)]
     pub fn after(&mut self, count: usize) -> &mut [u16] {
@@ -32,9 +31,9 @@ impl<const ROOM: usize> Tray<ROOM> {
 pub(super) struct Counts {
     /// The side attacked and the code, of each hit. Together they have no more bits than a fighter's wounds.
     /// The planes may leave some for the next sweeps.
-    pub blows: Tray<{ 2 * SWEEPS * LANES + WIDEST }>,
+    pub blows: Buffer<{ 2 * SWEEPS * LANES + WIDEST }>,
     /// Both sides' wounds and the rounds, of the fights that ended.
-    pub ended: [Tray<{ SWEEPS * LANES + WIDEST }>; 3],
+    pub ended: [Buffer<{ SWEEPS * LANES + WIDEST }>; 3],
     /// For each side as the target.
     pub attacks: [u64; 2],
     /// By the side attacked and the code. The spare room keeps one code's copies from lying a whole page apart,
@@ -54,8 +53,8 @@ impl Counts {
         let endings = 4 * (steps.round_limit as usize + 1);
         let copies = if endings * COPIES <= 1 << u16::BITS { COPIES } else { 1 };
         Self {
-            blows: Tray([0; _]),
-            ended: [const { Tray([0; _]) }; 3],
+            blows: Buffer([0; _]),
+            ended: [const { Buffer([0; _]) }; 3],
             attacks: [0; 2],
             hits: [[0; _]; _],
             planes: steps.likely.map(Planes::new),
@@ -93,7 +92,7 @@ impl Counts {
     #[inline(always)]
     pub fn add_ended<V: Vector>(&mut self, steps: &Steps, count: usize) {
         let (zero, one) = (V::splat(0), V::splat(1));
-        let [Tray(endings), Tray(winners), Tray(rounds)] = &mut self.ended;
+        let [Buffer(endings), Buffer(winners), Buffer(rounds)] = &mut self.ended;
         let copies = V::gather(|lane| (lane & (self.copies - 1)) as u16);
         for lane in (0..count).step_by(V::LANES) {
             let (first, second) = (V::load(&endings[lane..]), V::load(&winners[lane..]));

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use crate::engine::batches::Random;
+use crate::engine::random::Random;
 
 /// As many as the widest kernel keeps in registers.
 const COUNT: usize = 16;
@@ -40,11 +40,11 @@ mod tests {
     use rand_xoshiro::Xoshiro128PlusPlus;
 
     use super::*;
-    use crate::engine::batches;
+    use crate::engine::random::stream;
 
     #[test]
     fn each_draws_what_rand_xoshiro_would() {
-        let mut generators = Generators::new(&mut batches::stream(1, 0));
+        let mut generators = Generators::new(&mut stream(1, 0));
         let seed = generators.0.map(|words| words[5].to_le_bytes());
         let mut reference = Xoshiro128PlusPlus::from_seed(seed.as_flattened().try_into().unwrap());
         let mut turns = [[0; 2 * COUNT]; 10];

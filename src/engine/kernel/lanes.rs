@@ -12,11 +12,9 @@ use super::{
     counts::{Counts, SWEEPS},
     generators::Generators,
     steps::{HIT, IDLE, MISS, MOST_WOUNDS, NEW_ROUND, Steps},
-    vector::Vector,
+    vector::{LANES, Vector},
 };
-use crate::engine::batches::Random;
-
-pub(super) const LANES: usize = 256;
+use crate::engine::random::Random;
 
 /// [`Lanes::play`], compiled for one kind of vector.
 pub(super) type Play = fn(&mut Lanes, &Steps, u64);
@@ -27,7 +25,7 @@ type Numbers = [u16; LANES];
 pub(super) struct Lanes {
     generators: Generators,
     /// The high bits settle this sweep's outcome, and the low bits pick the next sweep's slot.
-    lots: Numbers,
+    random_bits: Numbers,
     /// The place in the alias tables at which each lane looks: its low half, and in long tables its high half.
     slots: [Numbers; 2],
     outcomes: Numbers,
@@ -37,7 +35,7 @@ pub(super) struct Lanes {
     wounds: [Numbers; 2],
     /// Those completed.
     rounds: Numbers,
-    /// The target's wounds, as a place along a line.
+    /// The target's wounds, as a place along a list.
     columns: Numbers,
     pub counts: Counts,
     /// For the rare outcomes, which are drawn in the order of their lanes.
@@ -48,7 +46,7 @@ impl Lanes {
     pub fn new(steps: &Steps, random: &mut Random) -> Self {
         Self {
             generators: Generators::new(random),
-            lots: [0; _],
+            random_bits: [0; _],
             slots: [[0; _]; 2],
             outcomes: [0; _],
             steps: [steps.start; LANES],
@@ -80,7 +78,7 @@ impl Lanes {
         while unfinished > 0 {
             let (mut ended, mut attacks) = (0, [V::splat(0); 2]);
             for _ in 0..SWEEPS {
-                self.generators.fill(&mut self.lots);
+                self.generators.fill(&mut self.random_bits);
                 self.draw::<V, LONG>(steps);
                 hits = self.strike(steps, hits, &mut attacks);
                 V::follow(&steps.routes, &mut self.steps, &self.columns);
@@ -134,7 +132,7 @@ impl Lanes {
                 // SAFETY: a slot is 0, or in the first step's table, or was masked by `move_on` to lie in the tables.
                 unsafe { *tables.get_unchecked(slot) }
             });
-            let keeps_own = entry.exceeds(V::load(&self.lots[lane..]).or(outcome_mask));
+            let keeps_own = entry.exceeds(V::load(&self.random_bits[lane..]).or(outcome_mask));
             let outcome = V::select(keeps_own, V::load(low), entry).and(outcome_mask);
             outcome.store(&mut self.outcomes[lane..]);
             rare = V::either(rare, outcome.equals(again));
@@ -160,7 +158,7 @@ impl Lanes {
         }
     }
 
-    /// Deals each lane's wounds, and finds its row and column. Returns how many hits are now on the tray.
+    /// Deals each lane's wounds, and finds its row and column. Returns how many hits are now in the buffer.
     /// `attacks` counts all of them, and those on the second side.
     #[inline(always)]
     fn strike<V: Vector>(&mut self, steps: &Steps, mut hits: usize, attacks: &mut [V; 2]) -> usize {
@@ -191,7 +189,7 @@ impl Lanes {
         hits
     }
 
-    /// Takes each lane to its next step, or to `start` if its fight ended. Returns how many ended fights are now on the trays.
+    /// Takes each lane to its next step, or to `start` if its fight ended. Returns how many ended fights are now in the buffers.
     #[inline(always)]
     fn move_on<V: Vector, const LONG: bool>(&mut self, steps: &Steps, start: u16, mut count: usize) -> usize {
         let (zero, start, last_round) =
@@ -204,7 +202,7 @@ impl Lanes {
         for lane in (0..LANES).step_by(V::LANES) {
             let (first, second) = (V::load(&self.wounds[0][lane..]), V::load(&self.wounds[1][lane..]));
             let beaten = V::either(first.exceeds(most[0]), second.exceeds(most[1]));
-            // A beaten fighter's column lies past the end of the line, so what was found there means nothing.
+            // A beaten fighter's column lies past the end of the list, so what was found there means nothing.
             let step = V::select(beaten, zero, V::load(&self.steps[lane..]));
             let new_round = step.and(V::splat(NEW_ROUND.into()));
             let rounds = V::load(&self.rounds[lane..]).add(new_round);
@@ -218,7 +216,8 @@ impl Lanes {
             V::select(ended, zero, second).store(&mut self.wounds[1][lane..]);
             V::select(ended, zero, rounds).store(&mut self.rounds[lane..]);
 
-            let (table, within) = (step.and(table_mask), V::load(&self.lots[lane..]).and(outcome_mask));
+            let (table, within) =
+                (step.and(table_mask), V::load(&self.random_bits[lane..]).and(outcome_mask));
             table.times(table_scale).or(within).store(&mut self.slots[0][lane..]);
             if LONG {
                 table.scale(table_scale).store(&mut self.slots[1][lane..]);

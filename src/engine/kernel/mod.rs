@@ -5,13 +5,13 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod counts;
-mod drafts;
 mod generators;
 mod lanes;
 mod outcomes;
 mod planes;
 mod routes;
 mod steps;
+mod transitions;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod v128;
 mod vector;
@@ -20,7 +20,8 @@ use lanes::{Lanes, Play};
 pub(crate) use steps::Steps;
 
 use super::{
-    batches::{self, Random, Sample, Sampler, Trials},
+    batches::{self, Sample, Sampler, Trials},
+    random::Random,
     tally::Tally,
 };
 use crate::error::{Error, Result};
@@ -99,7 +100,7 @@ impl Sampler for Player<'_> {
 mod tests {
     use super::*;
     use crate::engine::{
-        batches::stream,
+        random::stream,
         tests::{assert_agrees, exact, simulate, trials},
         toy::{Sheet, Toy},
     };

@@ -5,9 +5,9 @@
 
 use rand::RngExt;
 
-use crate::engine::{alias, batches::Random};
+use crate::engine::{alias, random::Random};
 
-const LOTS: u64 = 1 << u16::BITS;
+const WORDS: u64 = 1 << u16::BITS;
 
 /// The two tables of one step.
 pub(super) struct Outcomes {
@@ -23,12 +23,12 @@ impl Outcomes {
     pub fn new(chances: &[f64], again: usize) -> Self {
         let (mut weights, mut rare, mut left_over) = (vec![0; chances.len()], vec![0.0; chances.len()], 0.0);
         for (nth, chance) in chances.iter().enumerate() {
-            let lots = chance * LOTS as f64;
-            weights[nth] = u64::from(lots as u32);
-            left_over += lots - f64::from(lots as u32);
+            let words = chance * WORDS as f64;
+            weights[nth] = u64::from(words as u32);
+            left_over += words - f64::from(words as u32);
             rare[nth] = left_over;
         }
-        weights[again] = LOTS - weights.iter().sum::<u64>();
+        weights[again] = WORDS - weights.iter().sum::<u64>();
         Self {
             common: alias::entries(weights, u16::BITS).into_iter().map(|entry| entry as u16).collect(),
             rare,
@@ -37,9 +37,9 @@ impl Outcomes {
 
     #[inline(always)]
     pub fn draw_rare(&self, random: &mut Random) -> u16 {
-        // The lot is over zero and no more than the total, so it falls on an outcome that has a remainder.
-        let lot = (1.0 - random.random::<f64>()) * self.rare[self.rare.len() - 1];
-        self.rare.partition_point(|&up_to| up_to < lot) as u16
+        // The draw is over zero and no more than the total, so it falls on an outcome that has a remainder.
+        let draw = (1.0 - random.random::<f64>()) * self.rare[self.rare.len() - 1];
+        self.rare.partition_point(|&up_to| up_to < draw) as u16
     }
 }
 
@@ -54,10 +54,10 @@ mod tests {
         for chances in [&[0.0, 1.0][..], &[0.0, 0.1, 0.9 - 1e-9, 1e-9], &halving, &thirds] {
             let (Outcomes { common, rare }, low) = (Outcomes::new(chances, 0), chances.len() as u16 - 1);
             let mut found = vec![0.0; chances.len()];
-            for lot in 0..=u16::MAX {
-                let entry = common[usize::from(lot & low)];
-                let outcome = if entry as i16 > (lot | low) as i16 { lot } else { entry } & low;
-                found[usize::from(outcome)] += 1.0 / LOTS as f64;
+            for word in 0..=u16::MAX {
+                let entry = common[usize::from(word & low)];
+                let outcome = if entry as i16 > (word | low) as i16 { word } else { entry } & low;
+                found[usize::from(outcome)] += 1.0 / WORDS as f64;
             }
             let again = std::mem::take(&mut found[0]);
             for nth in (1..chances.len()).filter(|_| again > 0.0) {

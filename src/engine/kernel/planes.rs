@@ -144,7 +144,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::engine::batches::stream;
+    use crate::engine::random::stream;
 
     #[test]
     fn every_blow_is_counted_once_whichever_ranges_are_likely() {

@@ -1,9 +1,9 @@
-//! Where each outcome leads: a row says where a line starts, and a column of that line holds the next step.
+//! Where each outcome leads: a row says where a list starts, and a column of that list holds the next step.
 
 /// Both lengths are powers of two, and both first entries are zero.
 pub(super) struct Routes {
     starts: Vec<u16>,
-    lines: Vec<u16>,
+    successors: Vec<u16>,
     /// The same two, if both are small.
     pub small: Option<[Small; 2]>,
 }
@@ -27,22 +27,22 @@ impl Small {
 
 impl Routes {
     /// None if 16 bits cannot tell the rows apart, or the columns.
-    pub fn new(mut starts: Vec<u16>, mut lines: Vec<u16>) -> Option<Self> {
-        for entries in [&mut starts, &mut lines] {
+    pub fn new(mut starts: Vec<u16>, mut successors: Vec<u16>) -> Option<Self> {
+        for entries in [&mut starts, &mut successors] {
             entries.resize(entries.len().next_power_of_two().max(SMALL), 0);
         }
-        let small = Small::new(&starts).zip(Small::new(&lines)).map(Into::into);
-        (starts.len().max(lines.len()) <= 1 << u16::BITS).then_some(Self { starts, lines, small })
+        let small = Small::new(&starts).zip(Small::new(&successors)).map(Into::into);
+        (starts.len().max(successors.len()) <= 1 << u16::BITS).then_some(Self { starts, successors, small })
     }
 
-    /// Replaces each row with the step in its column. A column past the end of its line may give anything.
+    /// Replaces each row with the step in its column. A column past the end of its list may give anything.
     #[inline(always)]
     pub fn follow(&self, rows: &mut [u16], columns: &[u16]) {
         // Knowing this, the compiler drops the bounds checks.
-        assert!(!self.starts.is_empty() && !self.lines.is_empty());
+        assert!(!self.starts.is_empty() && !self.successors.is_empty());
         let at = |entries: &[u16], place: usize| entries[place & (entries.len() - 1)];
         for (row, &column) in rows.iter_mut().zip(columns) {
-            *row = at(&self.lines, usize::from(at(&self.starts, (*row).into())) + usize::from(column));
+            *row = at(&self.successors, usize::from(at(&self.starts, (*row).into())) + usize::from(column));
         }
     }
 }

@@ -1,32 +1,42 @@
-//! A duel's tables, packed so that every step of a fight is the same few operations on 16-bit numbers.
+//! Packs a duel's tables so that every step of a fight is the same few operations on 16-bit numbers. That is what lets
+//! a vector take many fights one step on at once.
 //!
-//! A step runs up to and through the next attack, or to the end of the round, so initiative costs no step of its
-//! own. One draw from the step's alias table gives an *outcome*, whose bits are, from the top: a *branch*, the
-//! side that is attacked, and a *code* for the blow. The step, the branch and the side pick a *row*, which says
-//! where a *line* starts. The target's wounds pick a column of that line, and there the next step is found.
+//! A *step* runs up to and through the next attack, or to the end of the round, so initiative costs no step of its
+//! own. Taking one is three look-ups:
+//!
+//! 1. The step's alias table draws an *outcome*. Its bits are, from the top: a *branch*, which tells apart ways that
+//!    lead to different places; the side that is attacked; and a *code* for the blow.
+//! 2. The step, the branch and the side pick a *row*, which says where a *list* of successors starts.
+//! 3. The target's wounds pick a *column* of that list, which holds the next step.
+//!
+//! For example, say that the second side's rolls worsen at 12 wounds and that it is beaten at 24. A column then stands
+//! for 12 wounds, and a list has two. From 5 wounds, the outcome "branch 0, second side, code 11" is a hit of 9, since
+//! a hit's code is its wounds plus 2. That makes 14 wounds, which is column 1: the step in which the second side strikes
+//! back, at a penalty.
 
 use std::iter::repeat_n;
 
 use rustc_hash::FxHashSet;
 
 use super::{
-    drafts::{Drafts, Table},
     outcomes::Outcomes,
     planes::{LIKELY, RANGE, VALUES},
     routes::Routes,
+    transitions::{Table, Transitions},
 };
 use crate::engine::{
     answers::Blow,
-    batches::Random,
     graph::{Event, Graph, NodeId},
-    rules::{Combatant, Wounds},
+    quantities::Wounds,
+    random::Random,
+    rules::Combatant,
 };
 
 /// Code 0 is no attack, or with the second side as its target a call for a rare outcome. A hit is `HIT` plus its wounds.
 pub(super) const MISS: u32 = 1;
 pub(super) const HIT: u32 = 2;
 
-/// A step is known by its first row, which is even. In a line, this is added if a round ends on the way to it.
+/// A step is known by its first row, which is even. In a list, this is added if a round ends on the way to it.
 pub(super) const NEW_ROUND: u16 = 1;
 /// Does nothing and leads to itself. Lanes with no fight to play wait here.
 pub(super) const IDLE: u16 = 0;
@@ -67,21 +77,27 @@ pub(crate) struct Steps {
 impl Steps {
     /// None if the duel does not fit. Nobody in the graph has a choice.
     pub fn new(graph: &Graph) -> Option<Self> {
-        let drafted = Drafts::new(graph)?;
-        let Drafts { drafts, tables, .. } = &drafted;
-        let fits =
-            |bits: &u32| graph.harms.iter().all(|harm| harm.at_least((1 << bits) - HIT as usize) < CUT_OFF);
+        let found = Transitions::new(graph)?;
+        let Transitions { transitions, tables, .. } = &found;
+        let fits = |bits: &u32| {
+            graph
+                .damage_tables
+                .iter()
+                .all(|damage_table| damage_table.at_least((1 << bits) - HIT as usize) < CUT_OFF)
+        };
         let code_bits = (2..MOST_WOUNDS.ilog2()).find(fits)?;
-        let row_bits = 1 + bits_for(drafts.iter().flat_map(|draft| &draft.rows).map(Vec::len).max()?);
+        let row_bits =
+            1 + bits_for(transitions.iter().flat_map(|transition| &transition.rows).map(Vec::len).max()?);
         let outcome_bits = row_bits + code_bits;
         let spans = graph.fighters.each_ref().map(Combatant::span);
 
         // Steps with one alias table lie in groups, each with a copy of it. Groups of the mean size waste little,
         // and the cap lets one multiplication turn a step into the place of its table.
-        let group_bits = (drafts.len() / tables.len()).ilog2().min(code_bits);
+        let group_bits = (transitions.len() / tables.len()).ilog2().min(code_bits);
         let mut sharing = vec![Vec::new(); tables.len()];
-        drafts.iter().enumerate().for_each(|(nth, draft)| sharing[draft.table].push(nth));
-        let groups = Vec::from_iter(sharing.iter().flat_map(|drafts| drafts.chunks(1 << group_bits)));
+        transitions.iter().enumerate().for_each(|(nth, transition)| sharing[transition.table].push(nth));
+        let groups =
+            Vec::from_iter(sharing.iter().flat_map(|transitions| transitions.chunks(1 << group_bits)));
         let table_shift = group_bits + row_bits;
         let too_large = spans[0].max(spans[1]) + (1 << code_bits) > MOST_WOUNDS
             || graph.round_limit as usize >= MOST_ROUNDS
@@ -91,33 +107,33 @@ impl Steps {
         if too_large {
             return None;
         }
-        let mut steps = vec![IDLE; drafts.len()];
-        for (group, drafts) in groups.iter().enumerate() {
-            for (place, &draft) in drafts.iter().enumerate() {
-                steps[draft] = (group << table_shift | place << row_bits) as u16;
+        let mut steps = vec![IDLE; transitions.len()];
+        for (group, transitions) in groups.iter().enumerate() {
+            for (place, &transition) in transitions.iter().enumerate() {
+                steps[transition] = (group << table_shift | place << row_bits) as u16;
             }
         }
-        let grains = graph.fighters.each_ref().map(grain);
+        let column_widths = graph.fighters.each_ref().map(column_width);
         let outcomes = Vec::from_iter(tables.iter().map(|table| pack(graph, table, code_bits, outcome_bits)));
-        let outcomes_of = Vec::from_iter(groups.iter().map(|group| drafts[group[0]].table));
+        let outcomes_of = Vec::from_iter(groups.iter().map(|group| transitions[group[0]].table));
         let mut tables = Vec::from_iter(outcomes_of.iter().flat_map(|&nth| &outcomes[nth].common).copied());
         tables.resize(tables.len().next_power_of_two(), 0);
         Some(Self {
             tables,
             outcomes,
             outcomes_of,
-            routes: routes(graph, &drafted, &steps, grains)?,
+            routes: routes(graph, &found, &steps, column_widths)?,
             code_bits,
             outcome_bits,
             table_shift,
-            scales: grains.map(|grain| u32::from(u16::MAX) / grain as u32),
+            scales: column_widths.map(|column_width| u32::from(u16::MAX) / column_width as u32),
             spans: spans.map(|span| span as u32),
             survivable: graph.fighters.each_ref().map(|fighter| {
                 let deadly = fighter.dead_at.map_or(MOST_WOUNDS, |wounds| fighter.since_start(wounds));
                 deadly.min(MOST_WOUNDS) as u32 - 1
             }),
             likely: likely(graph, code_bits),
-            start: steps[drafted.opening()],
+            start: steps[found.opening()],
             round_limit: graph.round_limit,
             starting_wounds: graph.fighters.each_ref().map(|fighter| fighter.starting_wounds),
         })
@@ -140,27 +156,27 @@ impl Steps {
     }
 }
 
-/// `steps` has the first row of each draft.
-fn routes(graph: &Graph, drafted: &Drafts, steps: &[u16], grains: [usize; 2]) -> Option<Routes> {
+/// `steps` has the first row of each transition.
+fn routes(graph: &Graph, found: &Transitions, steps: &[u16], column_widths: [usize; 2]) -> Option<Routes> {
     let step = |id: NodeId| {
-        let (draft, new_round) = drafted.entered(graph, id);
-        steps[draft] | (u16::from(new_round) * NEW_ROUND)
+        let (transition, new_round) = found.entered(graph, id);
+        steps[transition] | (u16::from(new_round) * NEW_ROUND)
     };
     let (mut columns, mut starts) = (vec![IDLE], Vec::new());
-    for (side, line) in &drafted.lines {
+    for (side, list) in &found.successors {
         starts.push(u16::try_from(columns.len()).ok()?);
-        for (band, next) in (0..).zip(line) {
-            let width = graph.fighters[*side].band(band).len() / grains[*side];
+        for (band, next) in (0..).zip(list) {
+            let width = graph.fighters[*side].band(band).len() / column_widths[*side];
             columns.extend(repeat_n(next.map_or(IDLE, step), width));
         }
     }
     let mut rows = Vec::new();
-    for (draft, &step) in drafted.drafts.iter().zip(steps) {
-        for (side, lines) in draft.rows.iter().enumerate() {
-            for (branch, &line) in lines.iter().enumerate() {
+    for (transition, &step) in found.transitions.iter().zip(steps) {
+        for (side, successors) in transition.rows.iter().enumerate() {
+            for (branch, &list) in successors.iter().enumerate() {
                 let row = usize::from(step) + 2 * branch + side;
                 rows.resize(rows.len().max(row + 1), 0);
-                rows[row] = starts[line];
+                rows[row] = starts[list];
             }
         }
     }
@@ -174,8 +190,8 @@ fn pack(graph: &Graph, table: &Table, code_bits: u32, outcome_bits: u32) -> Outc
         match blow {
             Blow::None => codes[0] += chance,
             Blow::Miss => codes[MISS as usize] += chance,
-            Blow::Hit(harm) => {
-                for (wounds, share) in graph.harms[harm as usize].iter() {
+            Blow::Hit(damage_table) => {
+                for (wounds, share) in graph.damage_tables[damage_table as usize].iter() {
                     codes[(HIT as usize + wounds).min((1 << code_bits) - 1)] += chance * share;
                 }
             }
@@ -189,12 +205,14 @@ fn likely(graph: &Graph, code_bits: u32) -> Option<u32> {
         return None;
     }
     let hits = graph.nodes.iter().filter_map(|node| match &node.event {
-        Event::Hit(hit) => Some((hit.target, hit.harm)),
+        Event::Hit(hit) => Some((hit.target, hit.damage_table)),
         _ => None,
     });
     let mut likely = 0;
-    for (target, harm) in FxHashSet::from_iter(hits) {
-        let from = |code: usize| graph.harms[harm as usize].at_least(code.saturating_sub(HIT as usize));
+    for (target, damage_table) in FxHashSet::from_iter(hits) {
+        let from = |code: usize| {
+            graph.damage_tables[damage_table as usize].at_least(code.saturating_sub(HIT as usize))
+        };
         for code in
             (0..1 << code_bits).step_by(RANGE).filter(|&code| from(code) - from(code + RANGE) > LIKELY)
         {
@@ -205,10 +223,10 @@ fn likely(graph: &Graph, code_bits: u32) -> Option<u32> {
 }
 
 /// The most wounds that one column can stand for. No band may start inside one, and up to 64 the scale is fine enough.
-fn grain(fighter: &Combatant) -> usize {
+fn column_width(fighter: &Combatant) -> usize {
     let bounds =
         || fighter.bands.iter().chain([&fighter.beaten_at]).map(|&wounds| fighter.since_start(wounds));
-    (1..=64).rfind(|grain| bounds().all(|bound| bound % grain == 0)).unwrap_or(1)
+    (1..=64).rfind(|column_width| bounds().all(|bound| bound % column_width == 0)).unwrap_or(1)
 }
 
 /// The bits that tell this many things apart.

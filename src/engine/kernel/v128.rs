@@ -140,9 +140,9 @@ impl Vector for Register {
 
     #[inline(always)]
     fn follow(routes: &Routes, rows: &mut [u16], columns: &[u16]) {
-        let Some([starts, lines]) = &routes.small else { return routes.follow(rows, columns) };
+        let Some([starts, successors]) = &routes.small else { return routes.follow(rows, columns) };
         for (rows, columns) in rows.as_chunks_mut::<16>().0.iter_mut().zip(columns.as_chunks::<16>().0) {
-            let steps = look_up(lines, look_up(starts, narrow(rows)) + narrow(columns));
+            let steps = look_up(successors, look_up(starts, narrow(rows)) + narrow(columns));
             let (first, last) = simd().widen_u8x16(steps);
             Self(first).store(rows);
             Self(last).store(&mut rows[8..]);

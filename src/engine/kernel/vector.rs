@@ -4,6 +4,8 @@ use std::array::from_fn;
 
 use super::routes::Routes;
 
+/// The fights in flight.
+pub(super) const LANES: usize = 256;
 /// The most lanes that any vector has.
 pub(super) const WIDEST: usize = 32;
 

@@ -20,13 +20,15 @@ use self::{
     tables::{TURN_IS_OVER, Tables},
 };
 use super::{
-    batches::{self, Random, Sample, Sampler, Trials},
+    batches::{self, Sample, Sampler, Trials},
     order::TurnOrder,
+    quantities::{Who, Wounds},
+    random::Random,
     record::{Amount, Record},
     recorder::Recorder,
-    rules::{Combatant, MOST_ACTIONS, Rules, Status, Wounds, endless_turn},
+    rules::{Combatant, MOST_ACTIONS, Rules, Status, endless_turn},
     tally::{Ending, Tally},
-    targeting::{Targeting, Who},
+    targeting::Targeting,
 };
 use crate::error::Result;
 

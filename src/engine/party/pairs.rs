@@ -71,7 +71,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::engine::batches::stream;
+    use crate::engine::random::stream;
 
     #[test]
     fn no_pair_is_taken_for_another_as_the_array_grows() {

@@ -9,9 +9,9 @@ use super::pairs::{ByPair, Pair, State};
 use crate::{
     engine::{
         alias::Alias,
-        answers::{Answers, Blow, Mark, Outcome, Pace, Question},
+        answers::{Answers, Blow, FighterState, InitiativeOdds, Outcome, Question},
+        quantities::Who,
         rules::{Play, Rules, Status},
-        targeting::Who,
     },
     error::{Error, Result},
 };
@@ -31,9 +31,9 @@ pub(super) struct Tables<'a> {
     /// By the status's number.
     after_rounds: Vec<Option<State>>,
     /// By the address of the answer, which [`Answers`] keeps.
-    rolls: IndexMap<*const Pace, (), FxBuildHasher>,
+    rolls: IndexMap<*const InitiativeOdds, (), FxBuildHasher>,
     pub known_initiatives: Vec<Initiative>,
-    /// With the damage's place in [`Answers::harms`].
+    /// With the damage's place in [`Answers::damage_tables`].
     distinct_actions: IndexMap<(Branches, Option<u32>), (), FxBuildHasher>,
     pub known_actions: Vec<Action>,
 }
@@ -171,19 +171,19 @@ impl<'a> Tables<'a> {
         if let Some(known) = table(self).get(pair) {
             return Ok(known);
         }
-        let marks = [pair.me, pair.foe].map(|state| self.mark(state));
-        let answer = ask(self, &Question { round: pair.round + 1, who: who.map(usize::from), marks })?;
+        let states = [pair.me, pair.foe].map(|state| self.unpack(state));
+        let answer = ask(self, &Question { round: pair.round + 1, who: who.map(usize::from), states })?;
         table(self).insert(pair, answer);
         Ok(answer)
     }
 
-    fn mark(&self, state: State) -> Mark {
-        Mark { status: state >> self.band_bits, band: state & self.band_mask() }
+    fn unpack(&self, state: State) -> FighterState {
+        FighterState { status: state >> self.band_bits, band: state & self.band_mask() }
     }
 
     fn ask_stance(&mut self, question: &Question) -> Result<State> {
         let status = self.answers.stances(question)?.each[0];
-        Ok(self.state_of(status)? | question.marks[0].band)
+        Ok(self.state_of(status)? | question.states[0].band)
     }
 
     fn ask_initiative(&mut self, question: &Question) -> Result<u32> {
@@ -206,8 +206,8 @@ impl<'a> Tables<'a> {
         let mut branches = Branches { up_to: [1 << 32; _], each: Default::default() };
         let (mut so_far, mut damage) = (0.0, None);
         for (nth, &Outcome { chance, blow, statuses }) in outcomes.iter().enumerate() {
-            if let Blow::Hit(harm) = blow {
-                damage = Some(harm);
+            if let Blow::Hit(damage_table) = blow {
+                damage = Some(damage_table);
             }
             branches.each[nth] = Branch {
                 statuses: [self.state_of(statuses[0])?, self.state_of(statuses[1])?],
@@ -221,7 +221,7 @@ impl<'a> Tables<'a> {
         }
         let (place, before) = self.distinct_actions.insert_full((branches, damage), ());
         if before.is_none() {
-            let damage = damage.map(|harm| &self.answers.harms[harm as usize]);
+            let damage = damage.map(|damage_table| &self.answers.damage_tables[damage_table as usize]);
             self.known_actions.push(Action {
                 branches,
                 least_wounds: damage.map_or(0, |damage| damage.least() as u32),
@@ -235,7 +235,7 @@ impl<'a> Tables<'a> {
     #[cold]
     #[inline(never)]
     fn ask_after_round(&mut self, who: Who, state: State) -> Result<State> {
-        let before = self.mark(state);
+        let before = self.unpack(state);
         let status = self.answers.after_round(who.into(), before)?.status;
         let after = self.state_of(status)?;
         self.after_rounds.resize(self.after_rounds.len().max(before.status as usize + 1), None);

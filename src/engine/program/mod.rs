@@ -15,12 +15,12 @@ pub(crate) use self::{
     moment::{Moment, Moments, Renewal},
     occasion::Occasion,
     script::{
-        Aim, BlockId, Cell, Change, DamageType, Departure, FormulaId, Group, MOST_DAMAGE_TYPES, MOST_REPEATS,
-        Script, Step, Traits, Verb, Whom,
+        Aim, BlockId, Cell, Change, Departure, FormulaId, Group, MOST_DAMAGE_TYPES, MOST_REPEATS, Script,
+        Step, Traits, Verb, Whom,
     },
-    words::{Fact, Name, Reading, Readings, Slot, Word},
+    words::{DamageType, Fact, Name, Reading, Readings, Slot, Word},
 };
-use super::rules::Wounds;
+use super::quantities::Wounds;
 use crate::scenario::formula;
 
 /// The game's own names are places in a list that the game keeps for the fight.

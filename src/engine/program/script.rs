@@ -2,15 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Moments, Renewal, Slot};
+use super::{DamageType, Moments, Renewal, Slot};
 use crate::error::Place;
 
 /// A place in a rule's list of formulas.
 pub(crate) type FormulaId = u16;
 /// A place in [`Script::blocks`].
 pub(crate) type BlockId = u16;
-/// 0 is damage of no type, and the rulebook's types follow.
-pub(crate) type DamageType = u8;
 
 pub(crate) const MOST_DAMAGE_TYPES: usize = 15;
 pub(crate) const MOST_REPEATS: i64 = 100;

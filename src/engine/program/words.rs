@@ -1,7 +1,7 @@
 //! The names that the formulas of a rule can use.
 
-use super::DamageType;
-
+/// 0 is damage of no type, and the rulebook's types follow.
+pub(crate) type DamageType = u8;
 /// A place in a fighter's row of numbers.
 pub(crate) type Slot = u16;
 

@@ -6,7 +6,7 @@ use super::{
     blocks::{LINE, Place},
     layer::Term,
     matrix::{Matrix, TIE},
-    policy::{MIXED, Plan, Share},
+    policy::{MIXED, NodePolicy, Share},
 };
 use crate::engine::{convolution::run_at, registers::Registers};
 
@@ -103,7 +103,7 @@ impl<const N: usize> Leader<N> {
     }
 
     #[inline(always)]
-    fn write(&self, plan: &mut Plan, first: usize) {
+    fn write(&self, plan: &mut NodePolicy, first: usize) {
         for (planned, offer) in plan.offers[first..first + N].iter_mut().zip(self.offers) {
             // Past 2⁵² a float's last bits count whole numbers, and reading them is far quicker than a cast.
             *planned = (offer + (1_u64 << 52) as f64).to_bits() as u8;
@@ -117,7 +117,7 @@ pub(super) struct Chooser {
     /// Whether `plans` is wanted, or the values alone.
     plans_wanted: bool,
     /// What each side chose at the last fork.
-    pub plans: [Plan; 2],
+    pub plans: [NodePolicy; 2],
     /// Where both choose: each pair of offers, and for a run of states the values after it.
     pairs: Vec<[u8; 2]>,
     cells: Vec<f64>,

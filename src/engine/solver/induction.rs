@@ -8,16 +8,15 @@ use super::{
     choosing::{Chooser, Offers},
     layer::{Layer, Task, Work},
     length,
-    narrowing::{Narrowing, Shortfalls},
     policy::Policy,
-    too_large,
+    pruning::{Pruning, Shortfalls},
 };
 use crate::{
     engine::{
         graph::Graph,
         registers::{Registers, with_widest_vectors},
     },
-    error::Result,
+    error::{Error, Result},
 };
 
 const DRAW: f64 = 0.5;
@@ -96,12 +95,12 @@ impl<'a> Induction<'a> {
 
     fn rounds_alike(&mut self, openings: &[usize], tolerance: Tolerance, blocks: &mut Blocks) -> Result<()> {
         let (limit, alike_from) = (self.graph.round_limit, self.graph.last_distinct_round);
-        let mut narrowing = Narrowing::new(self.allowed, openings, self.policy.is_some());
-        self.refuse_if_too_long(&narrowing.layer)?;
+        let mut pruning = Pruning::new(self.allowed, openings, self.policy.is_some());
+        self.refuse_if_too_long(&pruning.layer)?;
         let (mut work, mut first_before) = (0, 1.0);
         for round in (alike_from..=limit).rev() {
-            let mut shortfalls = narrowing.shortfalls();
-            let change = self.play_back(&narrowing.layer, round, blocks, shortfalls.as_mut())?;
+            let mut shortfalls = pruning.shortfalls();
+            let change = self.play_back(&pruning.layer, round, blocks, shortfalls.as_mut())?;
             let (anywhere, left) = (change.fall.max(change.rise), f64::from(round - alike_from));
             // One value may stand still for a round as it turns, so two rounds are looked at.
             let first = change.at_first.max(replace(&mut first_before, change.at_first));
@@ -110,12 +109,12 @@ impl<'a> Induction<'a> {
             {
                 break;
             }
-            work += narrowing.layer.states;
+            work += pruning.layer.states;
             if work > MOST_WORK {
                 let rounds = limit - round + 1;
                 return Err(too_large(format!("its values had not settled after {rounds} rounds")));
             }
-            narrowing.after_round(change.fall + change.rise, shortfalls);
+            pruning.after_round(change.fall + change.rise, shortfalls);
         }
         Ok(())
     }
@@ -214,4 +213,10 @@ impl<'a> Induction<'a> {
             }
         }
     }
+}
+
+pub(super) fn too_large(cause: String) -> Error {
+    Error::new(format!("this duel has too many states to find perfect play: {cause}")).advise(
+        "give the fighters fewer wounds, rounds or things to spend, or write out their tactics and simulate the duel",
+    )
 }

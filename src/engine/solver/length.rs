@@ -19,7 +19,12 @@ fn most_wounds_a_round(graph: &Graph, target: usize) -> f64 {
             Event::NextRound(_) => 0.0,
             Event::Hit(hit) => {
                 let later = hit.next.iter().map(|&next| to_come[next as usize]).fold(0.0, f64::max);
-                later + if hit.target == target { graph.harms[hit.harm as usize].mean() } else { 0.0 }
+                later
+                    + if hit.target == target {
+                        graph.damage_tables[hit.damage_table as usize].mean()
+                    } else {
+                        0.0
+                    }
             }
             Event::Fork(fork) => (fork.branches.chunk_by(|one, other| one.offers == other.offers))
                 .map(|pair| pair.iter().map(|branch| branch.chance * to_come[branch.to as usize]).sum())

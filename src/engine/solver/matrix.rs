@@ -156,7 +156,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::engine::batches::stream;
+    use crate::engine::random::stream;
 
     #[test]
     fn weighted_rock_paper_scissors_has_its_known_answer() {

@@ -7,21 +7,21 @@ mod induction;
 mod layer;
 mod length;
 mod matrix;
-mod narrowing;
 mod policy;
+mod pruning;
 #[cfg(test)]
 mod tests;
 mod weighing;
 
 use allowed::Allowed;
-use induction::Induction;
 pub(crate) use induction::Tolerance;
+use induction::{Induction, too_large};
 pub(crate) use policy::{Policy, Strategies};
 
 use super::{
-    batches::Random,
     compile::{Untabled, compile},
     graph::{Event, Fork, Graph, Phase},
+    random::Random,
     rules::{Play, Rules, Scene},
 };
 use crate::error::{Error, Result};
@@ -108,10 +108,4 @@ pub(crate) fn game(rules: &dyn Rules, plays: [Play; 2]) -> Result<Graph> {
         .advise("write out the fighters' tactics, and compare them with `tournament`")),
         Err(why) => Err(too_large(why.describe(rules))),
     }
-}
-
-fn too_large(cause: String) -> Error {
-    Error::new(format!("this duel has too many states to find perfect play: {cause}")).advise(
-        "give the fighters fewer wounds, rounds or things to spend, or write out their tactics and simulate the duel",
-    )
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::engine::{
-    batches::{self, Random},
     graph::{Fork, Graph, NodeId},
+    random::{Random, pick},
 };
 
 /// In place of an offer, where the choice is left to chance.
@@ -12,19 +12,19 @@ pub(super) const MIXED: u8 = u8::MAX;
 
 /// One side's choices at one node in one round.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Plan<Offers = Vec<u8>, Shares = Vec<Share>> {
+pub(crate) struct NodePolicy<Offers = Vec<u8>, Shares = Vec<Share>> {
     /// For each state.
     pub(super) offers: Offers,
     /// In the order of their states.
     pub(super) shares: Shares,
 }
 
-/// A plan in a policy.
-type Kept<'a> = Plan<&'a [u8], &'a [Share]>;
+/// As a policy holds it.
+type Kept<'a> = NodePolicy<&'a [u8], &'a [Share]>;
 
-/// Where a plan is kept: a place in [`Policy::pages`], and its part of that page.
+/// Where one is kept: a place in [`Policy::pages`], and its part of that page.
 #[derive(Clone, Default)]
-struct Where(u32, Plan<Range<u32>, Range<u32>>);
+struct Where(u32, NodePolicy<Range<u32>, Range<u32>>);
 
 /// A page is begun when the last holds this many bytes, so that a large policy is never copied to grow.
 const PAGE: usize = 1 << 18;
@@ -39,7 +39,7 @@ pub(crate) struct Share {
 
 pub(crate) struct Policy {
     /// Every plan, end to end.
-    pages: Vec<Plan>,
+    pages: Vec<NodePolicy>,
     /// For each node and side, from the last round down, each plan with the last round in which it holds.
     plans: Vec<[Vec<(u32, Where)>; 2]>,
     /// The end of each of those lists, which is quicker to reach here.
@@ -47,7 +47,7 @@ pub(crate) struct Policy {
     pub(super) bytes: usize,
 }
 
-impl Plan {
+impl NodePolicy {
     fn bytes(&self) -> usize {
         self.offers.len() + size_of_val(&self.shares[..])
     }
@@ -57,11 +57,11 @@ impl Policy {
     pub(super) fn new(graph: &Graph) -> Self {
         let nodes = graph.nodes.len();
         let (plans, earliest) = (vec![Default::default(); nodes], vec![Default::default(); nodes]);
-        Self { pages: vec![Plan::default()], plans, earliest, bytes: 0 }
+        Self { pages: vec![NodePolicy::default()], plans, earliest, bytes: 0 }
     }
 
     /// Rounds must come from the last down.
-    pub(super) fn note(&mut self, id: NodeId, side: usize, round: u32, plan: &Plan) {
+    pub(super) fn note(&mut self, id: NodeId, side: usize, round: u32, plan: &NodePolicy) {
         let later = self.kept(&self.earliest[id as usize][side]);
         if later.offers != plan.offers || later.shares != plan.shares {
             let place = self.keep(plan);
@@ -70,7 +70,7 @@ impl Policy {
         }
     }
 
-    fn keep(&mut self, plan: &Plan) -> Where {
+    fn keep(&mut self, plan: &NodePolicy) -> Where {
         let last = self.pages.len() - 1;
         let page = &mut self.pages[last];
         let (offers, shares) =
@@ -83,7 +83,7 @@ impl Policy {
             self.pages.insert(last, full);
         }
         self.bytes += size_of::<(u32, Where)>() + plan.bytes();
-        Where(last as u32, Plan { offers, shares })
+        Where(last as u32, NodePolicy { offers, shares })
     }
 
     pub(super) fn plan(&self, id: NodeId, side: usize, round: u32) -> Kept<'_> {
@@ -92,9 +92,9 @@ impl Policy {
     }
 
     #[inline]
-    fn kept(&self, Where(page, Plan { offers, shares }): &Where) -> Kept<'_> {
+    fn kept(&self, Where(page, NodePolicy { offers, shares }): &Where) -> Kept<'_> {
         let page = &self.pages[*page as usize];
-        Plan {
+        NodePolicy {
             offers: &page.offers[offers.start as usize..offers.end as usize],
             shares: &page.shares[shares.start as usize..shares.end as usize],
         }
@@ -143,7 +143,7 @@ impl Pick<'_> {
         }
         let before = |state: usize| plan.shares.partition_point(|share| (share.state as usize) < state);
         let shares = &plan.shares[before(state)..before(state + 1)];
-        shares[batches::pick(shares.iter().map(|share| share.chance), random)].offer
+        shares[pick(shares.iter().map(|share| share.chance), random)].offer
     }
 
     /// Shares the chance of each state among the offers that are taken.

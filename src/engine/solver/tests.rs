@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::engine::{
-    batches::stream,
     interpreter::{self, Method},
+    quantities::{Tn, Wounds},
+    random::stream,
     rules::*,
     tests::{assert_agrees, exact, simulate, trials},
     toy::{Sheet, Toy, roll},
@@ -227,12 +228,12 @@ fn leaving_out_the_offers_that_cannot_be_best_changes_no_value_and_no_action() {
         let toy = Toy::new([0, 1].map(|side| Sheet { attacks: 1, ..Sheet::random(side, random) }), 25);
         let graph = game(&toy, [Play::Open; 2]).unwrap();
         let allowed = Allowed::all(&graph);
-        let [mut narrowed, mut whole] = [(); 2].map(|()| Induction::new(&allowed, Some(Policy::new(&graph))));
-        narrowed.run(Tolerance::NONE).unwrap();
+        let [mut pruned, mut whole] = [(); 2].map(|()| Induction::new(&allowed, Some(Policy::new(&graph))));
+        pruned.run(Tolerance::NONE).unwrap();
         for round in (1..=graph.round_limit).rev() {
             whole.one_round().unwrap();
             for (nth, _) in graph.openings.iter().enumerate().filter(|(_, opening)| opening.round == round) {
-                let mut pairs = narrowed.values[nth].iter().zip(&whole.values[nth]);
+                let mut pairs = pruned.values[nth].iter().zip(&whole.values[nth]);
                 assert!(pairs.all(|(one, other)| (one - other).abs() < 1e-12), "seed {seed}");
             }
             for (_, &id) in graph.decisions.iter().filter(|(situation, _)| situation.round == round) {
@@ -240,7 +241,7 @@ fn leaving_out_the_offers_that_cannot_be_best_changes_no_value_and_no_action() {
                     continue;
                 };
                 let side = usize::from(fork.menus[0].is_none());
-                let [one, other] = [(&narrowed, round), (&whole, 1)]
+                let [one, other] = [(&pruned, round), (&whole, 1)]
                     .map(|(found, round)| found.policy.as_ref().unwrap().plan(id, side, round).offers);
                 assert_eq!(one, other, "seed {seed}");
                 actions_compared += 1;

@@ -14,7 +14,7 @@ use crate::engine::{
 
 /// All that weighing reads of a hit. A round has many, so it is kept small, and apart from the graph.
 pub(super) struct Weighing {
-    harm: u32,
+    damage_table: u32,
     /// As in [`Layout`].
     down: bool,
     others: u32,
@@ -31,9 +31,9 @@ pub(super) struct Weighing {
 pub(super) struct Weighings {
     /// The blocks that follow each hit, with the target's wounds there.
     later: Vec<(Place, Range<u32>)>,
-    /// For a harm and a band, the chance of beating the second side at each of its wounds.
+    /// For a damage table and a band, the chance of beating the second side at each of its wounds.
     wins: Vec<Vec<f64>>,
-    wins_by_harm_and_band: FxHashMap<[u32; 2], u32>,
+    wins_by_damage_and_band: FxHashMap<[u32; 2], u32>,
 }
 
 impl Weighings {
@@ -41,14 +41,16 @@ impl Weighings {
         let (wounding, start) = (Wounding::new(graph, id, hit), self.later.len());
         self.later.extend(wounding.next().map(|(id, wounds)| (place(id), packed(&wounds))));
         let wins = (hit.target == 1).then(|| {
-            *self.wins_by_harm_and_band.entry([hit.harm, graph.node(id).bands[1]]).or_insert_with(|| {
-                self.wins.push(wounding.beats().collect());
-                self.wins.len() as u32 - 1
-            })
+            *self.wins_by_damage_and_band.entry([hit.damage_table, graph.node(id).bands[1]]).or_insert_with(
+                || {
+                    self.wins.push(wounding.beats().collect());
+                    self.wins.len() as u32 - 1
+                },
+            )
         });
         let Layout { down, others } = wounding.layout();
         Weighing {
-            harm: hit.harm,
+            damage_table: hit.damage_table,
             down,
             others: others as u32,
             wounds: packed(&wounding.target_wounds),
@@ -71,7 +73,7 @@ impl Weighings {
         let (block, from) = single_out(blocks, place, others * wounds.len());
         Convolution {
             layout: Layout { down: hit.down, others },
-            weights: graph.harms[hit.harm as usize].backward(),
+            weights: graph.damage_tables[hit.damage_table as usize].backward(),
             sources: self.later[unpacked(&hit.later)]
                 .iter()
                 .map(|(place, wounds)| (from(*place), unpacked(wounds))),

@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{duel::Duel, estimate::Estimate},
-    engine::tally::{Histogram as Counts, SideTally},
+    engine::{histogram::Histogram as Counts, tally::SideTally},
     report::{
         Chart, Report, Table, Unit,
         chart::{Axis, Histogram, Lines, Series, round_step},

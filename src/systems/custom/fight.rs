@@ -1,4 +1,10 @@
-//! A fight in the designer's game, as the engines see it.
+//! Answers the engines' questions ([`Rules`]) for a game that a designer has written as formulas.
+//!
+//! Each answer puts the two fighters in a [`Moment`], and works out the formulas there. The engines ask only once for
+//! each band of wounds and each distinct round, so this also finds where the formulas can tell those apart.
+//!
+//! For example, with 20 hit points and `attack = "1d20 + 3 - 2 * (wounds >= 10)"`, the bands start at 0 and at 10 wounds.
+//! The engines then ask about two attacks, and not twenty.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -14,9 +20,10 @@ use super::{
 use crate::{
     engine::{
         program::{Occasion, Program, Readings},
+        quantities::Wounds,
         rules::{
             Action, Choice, Combatant, Deed, Fall, Grade, Graded, Initiative, Menu, Play, Rules, Scene,
-            Stance, Standing, Status, Wounds,
+            Stance, Standing, Status,
         },
     },
     error::{Error, Result},
@@ -26,7 +33,7 @@ use crate::{
     },
 };
 
-pub(super) struct Fight {
+pub(super) struct CustomFight {
     book: Arc<Rulebook>,
     /// One of each kind, with its side.
     kinds: Vec<(usize, Fighter)>,
@@ -63,7 +70,7 @@ pub(super) fn unmet(book: &Rulebook, fighter: &Fighter) -> Result<Option<Error>>
     arms.map(|arm| opening(book, fighter, arm)?.unmet()).find_map(Result::transpose).transpose()
 }
 
-impl Fight {
+impl CustomFight {
     pub fn new(book: &Arc<Rulebook>, setup: &Setup, occasion: Occasion) -> Result<Self> {
         let members = || (0..2).flat_map(|side| setup.sides[side].iter().map(move |member| (side, member)));
         let sheets: IndexMap<_, _> =
@@ -226,7 +233,7 @@ impl Fight {
     }
 }
 
-impl Rules for Fight {
+impl Rules for CustomFight {
     fn roster(&self) -> &[Combatant] {
         &self.roster
     }

@@ -41,7 +41,7 @@ pub(super) struct SheetKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Line {
+pub(super) struct PostureTacticKeys {
     when: Option<Node>,
     posture: Id,
     /// A line with this is the rule language's to read. It is here so that a misspelling of it is recognised.
@@ -159,7 +159,7 @@ impl Fighter {
                 .ok_or_else(|| node.not_a("a list of tactics, or \"optimal\""));
         }
         let key = format!("fighters.{}.tactics.when", self.name);
-        self.tactics = Error::gather(node.read::<Many<Line>>()?.iter().map(|line| {
+        self.tactics = Error::gather(node.read::<Many<PostureTacticKeys>>()?.iter().map(|line| {
             let when = line.when.as_ref().map(|when| book.words.formula(when, &key, Known::Choosing));
             Ok((when.transpose()?, book.postures.find(&line.posture)?))
         }))?;

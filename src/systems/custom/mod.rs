@@ -18,7 +18,7 @@ mod words;
 
 use std::sync::Arc;
 
-use self::{fight::Fight, fighter::Fighter, rulebook::Rulebook};
+use self::{fight::CustomFight, fighter::Fighter, rulebook::Rulebook};
 use super::{
     Account, Game, Habit, Listing, Section, Setup, Sheet, System,
     wares::{Shop, text},
@@ -65,13 +65,13 @@ impl Days for Custom {
     }
 
     fn step(&self, setup: &Setup, occasion: Occasion) -> Result<Arc<dyn Rules>> {
-        Ok(Arc::new(Fight::new(&self.0, setup, occasion)?))
+        Ok(Arc::new(CustomFight::new(&self.0, setup, occasion)?))
     }
 }
 
 impl System for Custom {
     fn fight(&self, setup: &Setup) -> Result<Playable> {
-        Ok(Playable::Described(Arc::new(Fight::new(&self.0, setup, Occasion::Alone)?)))
+        Ok(Playable::Described(Arc::new(CustomFight::new(&self.0, setup, Occasion::Alone)?)))
     }
 
     fn days(&self) -> Result<&dyn Days> {

@@ -10,7 +10,8 @@ use crate::{
     dice::Roll,
     engine::{
         program::{Reading, Readings},
-        rules::{Damage, Fall, Grade, Status, Wounds},
+        quantities::Wounds,
+        rules::{Damage, Fall, Grade, Status},
     },
     error::{Error, Result},
 };

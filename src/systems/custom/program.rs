@@ -8,7 +8,7 @@ use super::{
 use crate::{
     engine::{
         program::{Occasion, Reading},
-        rules::Wounds,
+        quantities::Wounds,
     },
     error::Result,
     systems::language::{self, Bearer, Bound, Held},

@@ -14,8 +14,8 @@ use crate::{
     error::{Error, Nature, Result},
     scenario::{
         Node, Value, Within,
-        provenance::About,
         fights::Feet,
+        provenance::About,
         shelf::{Entry, Shelf},
     },
     systems::{

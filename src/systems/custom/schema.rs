@@ -2,7 +2,7 @@
 
 use super::{
     coins::CoinKeys,
-    fighter::{Line, SheetKeys},
+    fighter::{PostureTacticKeys, SheetKeys},
     rulebook::{HELD, LifestyleKeys, OWNED, Plain, Rulebook, StatKeys},
     source::Effect,
     words::{Figure, Thrown},
@@ -48,7 +48,7 @@ pub(super) fn outline(book: &Rulebook, outline: &mut Outline) -> Shape {
     let coin = Outline::entry(&book.coins.shelf, Shape::of::<CoinKeys>());
     outline.shelf_of(&book.coins.shelf, Shape::of::<f64>().or(coin));
 
-    let line = Shape::table().with(Shape::of::<Line>().keys(), &formula);
+    let line = Shape::table().with(Shape::of::<PostureTacticKeys>().keys(), &formula);
     language::sheet_keys(Shape::of::<SheetKeys>(), &book.words.terms)
         .with(["stats"], &stats)
         .with(["effects"], &effects)

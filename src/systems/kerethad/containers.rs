@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::{
-    kit::Line,
+    kit::Possession,
     rulebook::{Good, Rulebook, Things},
 };
 
@@ -30,7 +30,7 @@ pub(super) enum Sort {
 ///
 /// The largest container is filled first, and with the heaviest items first. Containers that are left empty then go into
 /// what room remains; one that holds anything is never put inside another.
-pub(super) fn pack(items: &[Packable], book: &Rulebook) -> Vec<Line> {
+pub(super) fn pack(items: &[Packable], book: &Rulebook) -> Vec<Possession> {
     let mut counts = IndexMap::<_, i32>::new();
     for item in items {
         let count = counts.entry((item.sort, item.each.0)).or_default();
@@ -92,7 +92,7 @@ pub(super) fn pack(items: &[Packable], book: &Rulebook) -> Vec<Line> {
         }
     }
 
-    let line = |(good, halves): (usize, i32)| Line {
+    let line = |(good, halves): (usize, i32)| Possession {
         name: format!("packed in the {}", book.goods[good].name),
         things: Things(-halves),
         price: Some(0.0),

@@ -1,4 +1,11 @@
-//! One attack: the rolls, the defence, and where the damage goes.
+//! One attack in Kerethad: the rolls, the defence, and where the damage goes.
+//!
+//! The attacker rolls. The defender sees how that fell, and may spend an Action Point to answer it. Whoever has the
+//! better level of success picks special effects, one for each level of their lead. Then the damage goes through the
+//! parry and the armor to one hit location.
+//!
+//! For example, an attacker with 60% rolls 35, a success. The defender parries at 50% and rolls 80, a failure. The
+//! attacker leads by one level and picks one effect, and the parry stops none of the damage.
 
 use super::{
     d100::{Rating, Throw, excess},
@@ -11,7 +18,7 @@ use super::{
     state::{State, Who},
     words::{Characteristic, Effect, Grade, Location, Size, Skill, Trait, Word, stepped},
 };
-use crate::engine::{record::Amount, rules::Wounds, story::Happening};
+use crate::engine::{quantities::Wounds, record::Amount, story::Happening};
 
 #[derive(Clone, Copy)]
 pub(super) struct Attack<'a> {
@@ -54,14 +61,14 @@ impl<'a> Attack<'a> {
     pub fn shot(
         me: &State<'a>,
         who: Who,
-        (mark, foe): (&State, Who),
+        (target, foe): (&State, Who),
         metres: i32,
         is_in_melee: bool,
         rules: &Rules,
     ) -> Self {
         let (plain, range) = (Self::plain(me, who, foe, SHOT), me.sheet.kit.quiver.range);
         let grades =
-            [(me.prone, Grade::Herculean), (mark.prone, Grade::Formidable), (is_in_melee, Grade::Hard)];
+            [(me.prone, Grade::Herculean), (target.prone, Grade::Formidable), (is_in_melee, Grade::Hard)];
         let at_long_range = metres > range.effective;
         let grade = grades.iter().find(|(holds, _)| *holds).map_or(plain.grade, |&(_, grade)| grade);
         let passed = rules.distance_penalties.iter().filter(|beyond| i64::from(metres) > beyond.0).count();
@@ -69,7 +76,7 @@ impl<'a> Attack<'a> {
             grade: grade.max(stepped(Grade::Standard, passed as i32)),
             size: stepped(plain.size, -i32::from(at_long_range)),
             at_long_range,
-            can_aim: metres <= range.close && (mark.unaware || !mark.has_moved),
+            can_aim: metres <= range.close && (target.unaware || !target.has_moved),
             ..plain
         }
     }

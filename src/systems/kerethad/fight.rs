@@ -12,9 +12,10 @@ use super::{
 };
 use crate::{
     engine::{
-        batches::Random,
+        quantities::Wounds,
+        random::Random,
         rolled::Rolled,
-        rules::{Combatant, Status, Wounds},
+        rules::{Combatant, Status},
         story::{Event, Happening, Health, Story},
         tally::Tally,
     },
@@ -22,7 +23,7 @@ use crate::{
     systems::{Setup, matchup::number_copies},
 };
 
-pub(super) struct Fight {
+pub(super) struct KerethadFight {
     pub rules: Rules,
     pub roster: Vec<Combatant>,
     /// By [`Combatant::kind`], each with whether they are surprised.
@@ -30,7 +31,7 @@ pub(super) struct Fight {
     distance: i32,
 }
 
-impl Fight {
+impl KerethadFight {
     pub fn new(book: &Rulebook, setup: &Setup) -> Result<Self> {
         let members = || (0..2).flat_map(|side| setup.sides[side].iter().map(move |member| (side, member)));
         let kinds: Vec<(Fighter, bool)> = Error::gather(
@@ -69,7 +70,7 @@ impl Fight {
     }
 }
 
-impl Rolled for Fight {
+impl Rolled for KerethadFight {
     fn roster(&self) -> &[Combatant] {
         &self.roster
     }

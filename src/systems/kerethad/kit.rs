@@ -82,7 +82,7 @@ pub(super) struct Quiver {
 }
 
 /// Something on a sheet, for its account.
-pub(super) struct Line {
+pub(super) struct Possession {
     pub name: String,
     pub things: Things,
     pub price: Option<f64>,
@@ -97,10 +97,10 @@ pub(super) struct Kit {
     pub ward: (usize, Set<Location>),
     pub worn: [i32; 7],
     /// Each at its own weight, as if nothing were packed.
-    pub lines: Vec<Line>,
+    pub lines: Vec<Possession>,
     pub packable: Vec<Packable>,
     /// What the containers take off.
-    pub packed: Vec<Line>,
+    pub packed: Vec<Possession>,
     pub things: Things,
     pub burden: Burden,
     pub armor_penalty: i32,
@@ -143,7 +143,7 @@ impl Kit {
 
     fn list<T>(&mut self, entry: &Entry<T>, name: String, things: Things, price: Option<Price>, count: i32) {
         let price = price.map(|price| price.0 * f64::from(count));
-        self.lines.push(Line { name, things: Things(things.0 * count), price });
+        self.lines.push(Possession { name, things: Things(things.0 * count), price });
         self.stand_ins.extend(entry.stand_in());
     }
 
@@ -218,7 +218,7 @@ impl Kit {
             (None, Some(Within(bundle))) => {
                 self.list(missile, missile.name.clone(), missile.weight(), missile.price, 1);
                 let count = (shots as u32).div_ceil(bundle as u32) as i32;
-                self.lines.push(Line {
+                self.lines.push(Possession {
                     name: format!("{shots} shots"),
                     things: Things(2 * count),
                     price: None,
@@ -325,7 +325,7 @@ impl Kit {
             (keys.things.0 > 0, "other things".into(), keys.things),
         ];
         let loose = loose.into_iter().filter(|(is_there, ..)| *is_there);
-        self.lines.extend(loose.map(|(_, name, things)| Line { name, things, price: None }));
+        self.lines.extend(loose.map(|(_, name, things)| Possession { name, things, price: None }));
         self.packable.push(Packable { sort: Sort::Other, each: Things(1), count: coins / 50 });
         self.packed = containers::pack(&self.packable, book);
         Ok(())

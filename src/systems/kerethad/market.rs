@@ -85,7 +85,7 @@ impl Market for Kerethad {
             })
         };
         let all = Vec::from_iter(own.kit.packable.iter().copied().chain(added.iter().filter_map(packable)));
-        let shown = |line: &kit::Line| Purchase::own(&line.name, line.price, Some(count(line.things)));
+        let shown = |line: &kit::Possession| Purchase::own(&line.name, line.price, Some(count(line.things)));
         let packed = containers::pack(&all, book);
         let lines = Vec::from_iter(
             own.kit.lines.iter().map(shown).chain(added.to_vec()).chain(packed.iter().map(shown)),

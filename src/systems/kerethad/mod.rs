@@ -36,7 +36,7 @@ mod trade;
 
 use std::sync::Arc;
 
-use self::{fight::Fight, fighter::Fighter, rulebook::Rulebook, words::Effect};
+use self::{fight::KerethadFight, fighter::Fighter, rulebook::Rulebook, words::Effect};
 use super::{Account, Game, Listing, Section, Setup, Sheet, System, skill_roll::SkillRoll, wares::Shop};
 use crate::{
     engine::rolled::Playable,
@@ -77,7 +77,7 @@ impl Kerethad {
 
 impl System for Kerethad {
     fn fight(&self, setup: &Setup) -> Result<Playable> {
-        Ok(Playable::Rolled(Arc::new(Fight::new(&self.book, setup)?)))
+        Ok(Playable::Rolled(Arc::new(KerethadFight::new(&self.book, setup)?)))
     }
 
     fn stand_ins(&self, setup: &Setup) -> Result<Vec<StandIn>> {

@@ -8,14 +8,14 @@ use std::{
 
 use super::{
     d100::{Rating, Throw, excess},
-    fight::Fight,
+    fight::KerethadFight,
     rulebook::Rules,
     state::{Out, State, Who},
     words::{Characteristic, Fatigue, Skill, Word, stepped},
 };
 use crate::engine::{
+    quantities::Wounds,
     record::{Amount, Record},
-    rules::Wounds,
     story::Happening,
     tally::{Ending, Tally},
     targeting::Targeting,
@@ -44,7 +44,7 @@ pub(super) use tell;
 
 /// Plays one fight after another in the same memory.
 pub(super) struct Bout<'a, T> {
-    fight: &'a Fight,
+    fight: &'a KerethadFight,
     pub rules: &'a Rules,
     pub table: T,
     pub tally: &'a mut Tally<u64>,
@@ -77,7 +77,7 @@ impl<T> IndexMut<Who> for Bout<'_, T> {
 }
 
 impl<'a, T: Table> Bout<'a, T> {
-    pub fn new(fight: &'a Fight, table: T, tally: &'a mut Tally<u64>) -> Self {
+    pub fn new(fight: &'a KerethadFight, table: T, tally: &'a mut Tally<u64>) -> Self {
         let (fresh, room) = (fight.fresh(), || Vec::with_capacity(fight.roster.len()));
         let (all, order, standing) = (fresh.clone(), room(), [room(), room()]);
         let shortest_wind =

@@ -12,7 +12,7 @@ use crate::{
             self, Cell, Counter, Kind, Moment, Name, Occasion, Program, Reading, Renewal, RuleId, Slot,
             Tactic, Verb, Whom, Word,
         },
-        rules::Wounds,
+        quantities::Wounds,
     },
     error::{Error, Result},
     scenario::formula::{Op, Substitute},

@@ -23,11 +23,11 @@ const MOST_LINES: usize = 50;
 pub(in crate::systems) struct SheetRules<G> {
     /// In place of the rulebook's.
     pub(super) starts: Vec<(Slot, Spanned<i64>)>,
-    pub(super) tactics: Vec<Line<G>>,
+    pub(super) tactics: Vec<ActionTactic<G>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Line<G> {
+pub(super) struct ActionTactic<G> {
     pub when: Option<Formula<G>>,
     /// With its name. None for the game's usual turn.
     pub action: Option<(String, Arc<Rule<G>>)>,
@@ -63,7 +63,7 @@ impl<G: Clone> SheetRules<G> {
         if let Some(extra) = own.get(MOST_LINES) {
             return Err(Error::new(format!("tactics can name {MOST_LINES} actions at most")).at(&extra.place));
         }
-        rules.tactics = Error::gather(own.iter().map(|line| Line::read(line, key, language, game)))?;
+        rules.tactics = Error::gather(own.iter().map(|line| ActionTactic::read(line, key, language, game)))?;
         Ok((rules, Some(Node { value: Value::List(others), ..tactics.clone() })))
     }
 
@@ -80,7 +80,7 @@ impl<G: Clone> SheetRules<G> {
     }
 }
 
-impl<G: Clone> Line<G> {
+impl<G: Clone> ActionTactic<G> {
     fn read(line: &Node, key: &str, language: &Language<G>, game: &dyn Dialect<Name = G>) -> Result<Self> {
         let id: Spanned<String> = line.get("action").unwrap_or(line).read()?;
         let action = match language.actions.position(&id) {

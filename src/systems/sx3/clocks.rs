@@ -7,7 +7,10 @@ use super::{
     view::View,
 };
 use crate::{
-    engine::rules::{Action, Deed, Tn},
+    engine::{
+        quantities::Tn,
+        rules::{Action, Deed},
+    },
     error::Result,
 };
 

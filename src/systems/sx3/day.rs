@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{
     Sx3,
     effect::Key,
-    fight::Fight,
+    fight::Sx3Fight,
     fighter::Fighter,
     memory::{Count, Memory},
     rulebook::Rulebook,
@@ -18,8 +18,8 @@ use super::{
 use crate::{
     engine::{
         program::{Occasion, Renewal},
-        record::{Kept, Supply},
-        rules::{Action, Deed, Rules, Tn},
+        quantities::Tn,
+        rules::{Action, Deed, Kept, Rules, Supply},
     },
     error::Result,
     scenario::{Spanned, Within, shelf::Entry},
@@ -54,7 +54,7 @@ impl Days for Sx3 {
     }
 
     fn step(&self, setup: &Setup, occasion: Occasion) -> Result<Arc<dyn Rules>> {
-        Ok(Arc::new(Fight::on(&self.0, setup, occasion)?))
+        Ok(Arc::new(Sx3Fight::on(&self.0, setup, occasion)?))
     }
 }
 

@@ -20,8 +20,8 @@ use super::{
 use crate::{
     engine::{
         program::{Occasion, Program, Reading, Renewal},
-        record::Supply,
-        rules::{Action, Combatant, Initiative, Menu, Play, Rules, Scene, Stance, Standing, Status, Wounds},
+        quantities::Wounds,
+        rules::{Action, Combatant, Initiative, Menu, Play, Rules, Scene, Stance, Standing, Status, Supply},
     },
     error::{Error, Result},
     systems::{
@@ -30,7 +30,7 @@ use crate::{
     },
 };
 
-pub(super) struct Fight {
+pub(super) struct Sx3Fight {
     book: Arc<Rulebook>,
     /// One of each kind, with its side.
     kinds: Vec<(usize, Fighter)>,
@@ -43,7 +43,7 @@ pub(super) struct Fight {
     words: Vec<Name>,
 }
 
-impl Fight {
+impl Sx3Fight {
     pub fn new(book: &Arc<Rulebook>, setup: &Setup) -> Result<Self> {
         Self::on(book, setup, Occasion::Alone)
     }
@@ -187,7 +187,7 @@ fn states_in_play(kinds: &[(usize, Fighter)], book: &Rulebook) -> Result<Vec<(us
     }
 }
 
-impl Rules for Fight {
+impl Rules for Sx3Fight {
     fn roster(&self) -> &[Combatant] {
         &self.roster
     }

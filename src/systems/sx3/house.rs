@@ -11,8 +11,8 @@ use crate::{
     error::{Error, Result},
     scenario::{
         Node, Within,
-        provenance::{About, StandIn},
         fights::Feet,
+        provenance::{About, StandIn},
     },
 };
 

@@ -12,8 +12,9 @@ use super::{
 use crate::{
     error::{Error, Result},
     scenario::{
-        Many, Node, Spanned, Value, Within, names,
+        Many, Node, Spanned, Value, Within,
         fights::Feet,
+        names,
         shelf::{Entry, Shelf},
     },
 };

@@ -1,4 +1,16 @@
-//! What Sx3 remembers of a fighter from one moment to the next, packed into the engines' [`Status`].
+//! What Sx3 remembers of a fighter besides wounds, packed into the 24 numbers of the engines' [`Status`].
+//!
+//! The engines compare statuses to find situations that are alike, so whatever no longer matters is put back to zero.
+//!
+//! | Place | Holds |
+//! |---|---|
+//! | 0 | A bit for each [`Flag`] |
+//! | 1 to 8 | Each [`Count`] |
+//! | From 9 up | A [`Clock`] for each state that the fighter can be in, such as a rage |
+//! | From 23 down | The uses spent of each limited effect |
+//!
+//! For example, a berserker who has spent a Fate Point, with two rounds left of the day's first rage, has 1 in place 4,
+//! 2 in place 9 and 1 in place 23.
 
 use super::tactics::Posture;
 use crate::engine::rules::Status;
@@ -9,8 +21,8 @@ pub(super) struct Memory(pub Status);
 #[derive(Clone, Copy)]
 pub(super) enum Count {
     Posture = 1,
-    /// The place in the fighter's plans of the one that holds this round.
-    Plan,
+    /// Which of the fighter's orders hold this round.
+    Orders,
     AttacksMade,
     FateSpent,
     RoundsAimed,
@@ -118,7 +130,7 @@ impl Memory {
     /// Forgets what held for one round only, so that rounds which open alike are one situation.
     pub fn between_rounds(mut self) -> Self {
         self.0.0[0] &= (1 << Flag::Surprised as u16) - 1;
-        self.with(Count::Posture, 0).with(Count::Plan, 0).with(Count::AttacksMade, 0)
+        self.with(Count::Posture, 0).with(Count::Orders, 0).with(Count::AttacksMade, 0)
     }
 }
 

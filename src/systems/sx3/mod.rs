@@ -53,7 +53,7 @@ mod workshop;
 use std::sync::Arc;
 
 use self::{
-    fight::Fight,
+    fight::Sx3Fight,
     fighter::Fighter,
     memory::{Count, Memory},
     quantities::RAISE,
@@ -98,7 +98,7 @@ impl Sx3 {
 
 impl System for Sx3 {
     fn fight(&self, setup: &Setup) -> Result<Playable> {
-        Ok(Playable::Described(Arc::new(Fight::new(&self.0, setup)?)))
+        Ok(Playable::Described(Arc::new(Sx3Fight::new(&self.0, setup)?)))
     }
 
     fn days(&self) -> Result<&dyn super::day::Days> {
@@ -131,7 +131,7 @@ impl System for Sx3 {
     }
 
     fn figures(&self, sheet: &Sheet) -> Result<Vec<Listing>> {
-        let fight = Fight::new(
+        let fight = Sx3Fight::new(
             &self.0,
             &Setup { distance: Some(0), ..Setup::duel(sheet, &Fighter::empty_sheet()?) },
         )?;

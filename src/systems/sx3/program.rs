@@ -13,7 +13,7 @@ use super::{
 use crate::{
     engine::{
         program::{Moment, Moments, Occasion, Reading, Renewal},
-        rules::Wounds,
+        quantities::Wounds,
     },
     error::Result,
     systems::language::{self, Bearer, Bound, Held, Remedy},

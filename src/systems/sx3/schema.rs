@@ -10,7 +10,7 @@ use super::{
     rulebook::Rulebook,
     sheet::{Rank, SheetKeys, TraitRank},
     state::StateKeys,
-    tactics::{Line, MOST_RAISES, Raises},
+    tactics::{MOST_RAISES, Raises, TacticKeys},
     traits::Trait,
 };
 use crate::{
@@ -61,5 +61,8 @@ pub(super) fn outline(book: &Rulebook, outline: &mut Outline) -> Shape {
     affecting(language::sheet_keys(Shape::of::<SheetKeys>(), &book.words.terms))
         .with(["traits"], &Shape::table().with(Trait::all().map(Trait::id), &Shape::of::<TraitRank>()))
         .with(["skills"], &Shape::table().with(book.words.skills.ids(), &rank).with_others(&rank))
-        .with(["tactics"], &Shape::words(["optimal"]).or(language::tactics_line(Shape::of::<Line>()).many()))
+        .with(
+            ["tactics"],
+            &Shape::words(["optimal"]).or(language::tactics_line(Shape::of::<TacticKeys>()).many()),
+        )
 }

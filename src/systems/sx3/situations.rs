@@ -11,7 +11,7 @@ use super::{
     view::{Side, View},
     words::{Fact, Formula, Name, Word},
 };
-use crate::{engine::rules::Wounds, error::Result};
+use crate::{engine::quantities::Wounds, error::Result};
 
 pub(super) struct Situations<'a> {
     pub book: &'a Rulebook,

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     dice::{Keeping, Roll},
-    engine::rules::{Attack, Damage, Reasons, Tn, Wounds},
+    engine::{
+        quantities::{Tn, Wounds},
+        rules::{Attack, Damage, Reasons},
+    },
     error::Result,
 };
 

@@ -78,8 +78,9 @@ pub(super) enum Action {
 /// As a line of tactics writes each [`Action`].
 pub(super) const ACTIONS: [&str; 6] = ["attack", "shoot", "change", "close", "stand", "ready"];
 
+/// All that a fighter's tactics settle for one round.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
+pub(super) struct Orders {
     pub posture: Posture,
     pub raises: Raises,
     pub free_raises: FreeRaises,
@@ -99,7 +100,7 @@ pub(super) struct Plan {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Line {
+pub(super) struct TacticKeys {
     when: Option<Node>,
     posture: Option<Posture>,
     raises: Option<Spanned<Raises>>,
@@ -116,7 +117,7 @@ pub(super) struct Line {
 #[derive(Clone)]
 pub(super) struct Tactics {
     /// The sheet's own plan, then one for each line.
-    pub plans: Vec<Plan>,
+    pub plans: Vec<Orders>,
     /// When each line holds; always, if it has no condition.
     pub conditions: Vec<Option<Formula>>,
     pub optimal: bool,
@@ -139,7 +140,7 @@ impl Tactics {
             aims: vec![],
             ends: vec![],
         };
-        let usual = Plan {
+        let usual = Orders {
             posture: Posture::default(),
             raises: Raises::Declared(0),
             free_raises: FreeRaises::default(),
@@ -152,14 +153,14 @@ impl Tactics {
             drink: None,
         };
         let SheetKeys { posture, free_raises, action, smash, .. } = *sheet;
-        let own = Line {
+        let own = TacticKeys {
             posture,
             free_raises,
             action,
             smash,
             raises: sheet.raises.clone(),
             aim: sheet.aim.clone(),
-            ..Line::default()
+            ..TacticKeys::default()
         };
         tactics.add(&own, usual, words)?;
 
@@ -172,7 +173,7 @@ impl Tactics {
                 Err(node.not_a("a list of lines, or \"optimal\""))
             };
         }
-        let lines: Many<Line> = node.read()?;
+        let lines: Many<TacticKeys> = node.read()?;
         if lines.len() > Self::MOST_LINES {
             return Err(Error::new(format!("tactics can have {} lines at most", Self::MOST_LINES))
                 .at(&node.key_place));
@@ -185,7 +186,7 @@ impl Tactics {
         Ok(tactics)
     }
 
-    fn drink(id: &Spanned<String>, line: &Line, words: &Vocabulary) -> Result<usize> {
+    fn drink(id: &Spanned<String>, line: &TacticKeys, words: &Vocabulary) -> Result<usize> {
         let (good, refuse) = (words.goods.remedy(id)?, |cause: &str, advice: &str| {
             Err(Error::new(cause).advise(advice).at(&id.place))
         });
@@ -201,13 +202,13 @@ impl Tactics {
         }
     }
 
-    fn add(&mut self, line: &Line, under: Plan, words: &Vocabulary) -> Result<()> {
+    fn add(&mut self, line: &TacticKeys, under: Orders, words: &Vocabulary) -> Result<()> {
         let state =
             |name: &Option<Spanned<String>>| name.as_ref().map(|name| words.states.find(name)).transpose();
         let drink = line.drink.as_ref().map(|id| Self::drink(id, line, words)).transpose()?;
         // Full Defense leaves no action to drink with.
         let usual = Some(under.posture).filter(|&posture| drink.is_none() || posture != Posture::FullDefense);
-        let plan = Plan {
+        let plan = Orders {
             drink,
             posture: line.posture.or(usual).unwrap_or_default(),
             raises: line.raises.as_ref().map_or(under.raises, |raises| raises.value),

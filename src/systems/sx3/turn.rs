@@ -11,7 +11,10 @@ use super::{
     view::View,
 };
 use crate::{
-    engine::rules::{Action, Choice, Deed, Menu, Play, Stance, Tn},
+    engine::{
+        quantities::Tn,
+        rules::{Action, Choice, Deed, Menu, Play, Stance},
+    },
     error::Result,
 };
 
@@ -68,7 +71,7 @@ impl View<'_> {
         }
         let at = self.plan_in_force()?;
         let plan = &self.me.fighter.tactics.plans[at];
-        let mut memory = self.me.memory.with(Count::Plan, at as i64);
+        let mut memory = self.me.memory.with(Count::Orders, at as i64);
         for held in self.held(Key::Starts)? {
             let is_off =
                 |&state: &usize| self.slot_of(state).is_some_and(|slot| memory.clock(slot) == Clock::Off);

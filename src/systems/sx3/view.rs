@@ -7,7 +7,7 @@ use super::{
     memory::{Clock, Count, Flag, Memory},
     rulebook::Rulebook,
     source::{Chosen, Source},
-    tactics::{Plan, Posture},
+    tactics::{Orders, Posture},
     traits::Trait,
     words::{Fact, Formula, Name, Word},
 };
@@ -92,8 +92,8 @@ impl<'a> Side<'a> {
         self.wounds / self.fighter.fixed.wounds_per_level.max(1)
     }
 
-    pub fn plan(&self) -> &'a Plan {
-        &self.fighter.tactics.plans[self.memory.count(Count::Plan) as usize]
+    pub fn plan(&self) -> &'a Orders {
+        &self.fighter.tactics.plans[self.memory.count(Count::Orders) as usize]
     }
 
     pub fn shots_left(&self) -> i64 {

@@ -8,7 +8,7 @@ mod traits;
 use std::collections::VecDeque;
 
 use super::{
-    fight::Fight,
+    fight::KerethadFight,
     fighter::Fighter,
     round::{Bout, Table},
     rulebook::Rulebook,
@@ -80,7 +80,7 @@ fn apart(metres: i64, a: &str, b: &str) -> Scene {
 fn scene(rulebook: &str, a: &str, b: &str, arrange: impl Fn(&mut Setup)) -> Scene {
     let mut setup = Setup::duel(&sheet(a), &sheet(b));
     arrange(&mut setup);
-    let fight = Fight::new(&Rulebook::read(&keys(rulebook)).unwrap(), &setup).unwrap();
+    let fight = KerethadFight::new(&Rulebook::read(&keys(rulebook)).unwrap(), &setup).unwrap();
     let mut bout = Bout::new(Box::leak(Box::new(fight)), Script::default(), Box::leak(Box::default()));
     bout.begin();
     for who in 0..bout.all.len() as Who {

@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 use super::{
     alias::Alias,
     convolution::{MARGIN, Weights},
-    rules::{Damage, Wounds},
+    quantities::Wounds,
+    rules::Damage,
 };
 
 #[derive(Debug)]
-pub(crate) struct Harm {
+pub(crate) struct DamageTable {
     least: u32,
     /// From `least` up, between two margins of zeros.
     padded: Vec<f64>,
@@ -19,7 +20,7 @@ pub(crate) struct Harm {
     alias: OnceLock<Alias>,
 }
 
-impl Harm {
+impl DamageTable {
     /// Of a hit that deals one of several damages, each with its share of all hits.
     pub fn new(mix: &[(&Damage, f64)]) -> Self {
         let rolled =

@@ -1,8 +1,13 @@
-//! Leaves out offers while they cannot be best, and the hits that only they lead to. No value or plan changes.
+//! Saves the solver work, by leaving out offers while they cannot be best, and the hits that only they lead to. No value
+//! or policy changes.
 //!
-//! A node's value is made from the next round's by averages and best choices. So if the values at the openings all
-//! change within some range, which includes zero, every node's does too, and an offer gains no more on another than
-//! the range's width: the *drift*. One that falls short by more than all the drift since then is still not the best.
+//! The solver works back one round at a time, and a node's value is made from the next round's by averages and best
+//! choices. So if the values at the openings all change within some range, which includes zero, every node's does too.
+//! One offer then gains no more on another than the range's width, the *drift*.
+//!
+//! For example, say that three raises score at least 0.07 less than the best offer in every state of a node, and that
+//! the drift is 0.01 a round. Three raises cannot be best for the next six rounds, and are left out. Once the drift has
+//! added up to 0.06, every offer is put back.
 
 use super::{
     allowed::Allowed,
@@ -35,7 +40,7 @@ impl Shortfalls {
 }
 
 /// The layer of the rounds that are all alike.
-pub(super) struct Narrowing<'a> {
+pub(super) struct Pruning<'a> {
     pub layer: Layer,
     /// All the offers, and those in the layer.
     whole: &'a Allowed<'a>,
@@ -50,7 +55,7 @@ pub(super) struct Narrowing<'a> {
     drift_left: f64,
 }
 
-impl<'a> Narrowing<'a> {
+impl<'a> Pruning<'a> {
     /// A policy needs `every_fork`, since the foe may take any offer.
     pub fn new(whole: &'a Allowed<'a>, openings: &'a [usize], every_fork: bool) -> Self {
         let layer = Layer::new(whole, openings, &[]);
@@ -110,20 +115,20 @@ mod tests {
     fn an_offer_is_left_out_only_until_the_drift_could_have_closed_its_gap() {
         let graph = game(&Toy::even(), [Play::Open; 2]).unwrap();
         let (allowed, openings) = (Allowed::all(&graph), Vec::from_iter(0..graph.openings.len()));
-        let mut narrowing = Narrowing::new(&allowed, &openings, true);
-        let whole = narrowing.layer.terms.len();
-        narrowing.after_round(0.01, None);
-        let mut shortfalls = narrowing.shortfalls().unwrap();
-        for task in &narrowing.layer.tasks {
+        let mut pruning = Pruning::new(&allowed, &openings, true);
+        let whole = pruning.layer.terms.len();
+        pruning.after_round(0.01, None);
+        let mut shortfalls = pruning.shortfalls().unwrap();
+        for task in &pruning.layer.tasks {
             if let Work::Choose { counts: [1, count] | [count, 1], .. } = task.work {
                 shortfalls.begin(task.node).extend((0..count).map(|offer| f64::from(offer) * 0.065));
             }
         }
-        narrowing.after_round(0.01, Some(shortfalls));
-        assert!(narrowing.layer.terms.len() < whole);
-        narrowing.after_round(0.04, None);
-        assert!(narrowing.layer.terms.len() < whole);
-        narrowing.after_round(0.02, None);
-        assert_eq!(narrowing.layer.terms.len(), whole);
+        pruning.after_round(0.01, Some(shortfalls));
+        assert!(pruning.layer.terms.len() < whole);
+        pruning.after_round(0.04, None);
+        assert!(pruning.layer.terms.len() < whole);
+        pruning.after_round(0.02, None);
+        assert_eq!(pruning.layer.terms.len(), whole);
     }
 }
