@@ -21,8 +21,10 @@ pub fn all() {
 
     // No blow gets through, so every fight goes to the limit.
     for limit in [200, 2047, 2048, 10_000] {
-        let keys = format!("--set rules.round_limit={limit} --set rules.defense=1000");
-        let fight = format!("scenarios/d20.toml knight reaver --set degrees.critical.when=natural==0 {keys}");
+        let keys = format!(
+            "--set rules.round_limit={limit} --set rules.defense=1000 --set degrees.critical.hits=false"
+        );
+        let fight = format!("scenarios/d20.toml knight reaver {keys}");
         row(&format!("a stalemate of {limit} rounds"), &fight, 100_000_000 / limit);
     }
 }

@@ -31,9 +31,18 @@ impl Alias {
     #[inline]
     pub fn draw(&self, word: u32) -> u32 {
         let low = self.0.len() as u32 - 1;
-        let entry = self.0[(word & low) as usize];
-        std::hint::select_unpredictable(entry as i32 > (word | low) as i32, word, entry) & low
+        choose(self.0[(word & low) as usize], word, low)
     }
+
+    pub fn entries(&self) -> &[u32] {
+        &self.0
+    }
+}
+
+/// A slot's own outcome or its alias, given the entry that the word's `low` bits have picked.
+#[inline(always)]
+pub(super) fn choose(entry: u32, word: u32, low: u32) -> u32 {
+    std::hint::select_unpredictable(entry as i32 > (word | low) as i32, word, entry) & low
 }
 
 /// For words of so many bits. The weights sum to the number of such words, and number a smaller power of two.

@@ -27,19 +27,18 @@ impl Measurements<'_> {
         let verdicts = HashMap::<_, _>::from_iter(firm.map(|(at, item)| (at, item.verdict)));
         let differs =
             |rates: &Rates, at| verdicts.get(&at).is_some_and(|&own| own != rates.ground(at).verdict());
-        let measured =
-            Measurements::play_in_stages(&question, &self.settings, self.progress, STAGES, |rates, at| {
-                match differs(rates, at) {
-                    true => [vec![at], rates.doubtful_rivals(at)].concat(),
-                    false => Vec::from_iter(
-                        (verdicts.contains_key(&at) && !rates.has_sure_verdict(at)).then_some(at),
-                    ),
-                }
-            })?;
+        // A verdict that looks the same on a quarter of the trials will hardly be surely different on all of them.
+        let open = |rates: &Rates, at, stages_left| {
+            let is_unsure = stages_left > 1 && verdicts.contains_key(&at) && !rates.has_sure_verdict(at);
+            Vec::from_iter((is_unsure || differs(rates, at)).then_some(at))
+        };
+        let measured = Measurements::play_in_stages(&question, &self.settings, self.progress, STAGES, open)?;
         let rates = measured.rates();
         for (at, item) in question.listed().zip(items) {
             let ground = rates.ground(at);
-            if differs(&rates, at) && is_rated(ground) && rates.is_settled(at) {
+            // Only with no going rate does a verdict turn on being outclassed.
+            let is_sure = if rates.line.is_some() { rates.has_sure_verdict(at) } else { rates.is_settled(at) };
+            if differs(&rates, at) && is_rated(ground) && is_sure {
                 item.flips.push(Flip {
                     rule: rule.into(),
                     value: value.to_string(),

@@ -21,20 +21,20 @@ impl<'a> Measurements<'a> {
         settings: &Settings,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        Self::play_in_stages(question, settings, progress, 2, |rates, at| {
+        Self::play_in_stages(question, settings, progress, 2, |rates, at, _| {
             let mut open = rates.doubtful_rivals(at);
             open.extend((!open.is_empty() || !rates.has_sure_verdict(at)).then_some(at));
             open
         })
     }
 
-    /// For each ware, `open` gives those that need more trials on its account.
+    /// For each ware, `open` gives those that need more trials on its account. It is told how many stages the ware has left.
     pub(super) fn play_in_stages(
         question: &'a Question,
         settings: &Settings,
         progress: &'a dyn Progress,
         stages: u32,
-        open: impl Fn(&Rates, usize) -> Vec<usize>,
+        open: impl Fn(&Rates, usize, u32) -> Vec<usize>,
     ) -> Result<Self> {
         let Question { gauntlet, wares, scorer, .. } = question;
         if !settings.may_take_fewer || question.item.is_some() || wares.len() < LONG_LIST {
@@ -50,7 +50,8 @@ impl<'a> Measurements<'a> {
         }));
         while stages_left.iter().any(|&left| left > 0) {
             let rates = measured.rates();
-            let mut wanted = Vec::from_iter(question.listed().flat_map(|at| open(&rates, at)));
+            let mut wanted =
+                Vec::from_iter(question.listed().flat_map(|at| open(&rates, at, stages_left[at])));
             // Only on equal trials does an item that changes nothing score just what the reference does.
             wanted.extend(
                 (0..wares.len()).filter(|&at| measured.wholes[at].is_some_and(|it| it.is_no_difference())),

@@ -1,21 +1,26 @@
 //! Samples a chain's [`Steps`], with many fights in flight.
 //!
-//! One step is a run of look-ups, each of which waits for the last. Fights do not wait for each other, so the
-//! processor overlaps their steps if they are taken in turn, with no branch between them that it could guess wrong.
+//! One step is a run of look-ups, each of which waits for the last. Fights do not wait for each other. So a sweep makes
+//! one look-up for every fight before it makes the next for any, and the processor has many under way at once.
+
+use std::hint::select_unpredictable;
 
 use rand::Rng;
 
 use super::{
     Chain, Event,
-    steps::{ENDS, Effect, Figure, NEW_ROUND, Next, Outcome, Steps},
+    steps::{ENDS, Effect, Figure, NEW_ROUND, Next, Step, Steps},
 };
 use crate::{
     engine::{
+        alias,
         batches::{self, Sample, Sampler, Trials},
+        graph::by_side,
         histogram::Histogram,
         random::Random,
         record::FighterTally,
         recorder::Occurrence,
+        registers::with_widest_vectors,
         tally::Tally,
     },
     error::Result,
@@ -55,28 +60,24 @@ impl Chain {
 
     fn sample_with<const COLUMNS: usize>(&self, steps: &Steps, trials: Trials) -> Result<Sample> {
         let rows = Vec::from_iter(steps.effects.iter().enumerate().map(|(nth, effect)| {
-            let starts = &self.bands[effect.cause.side];
+            let side = effect.cause.side;
             Row::<COLUMNS> {
                 figures: std::array::from_fn(|at| {
                     steps.columns.get(at).map_or(0, |each| each.by_effect[nth] as u32)
                 }),
-                wounds: effect.wounds as i32,
-                side: effect.cause.side as u32,
-                least: starts[0].cast_signed(),
-                worst: starts[starts.len() - 1].cast_signed() - 1,
+                wounds: by_side(side, [effect.wounds as i32, 0]),
+                is_on_second: side == 1,
             }
         }));
         batches::sample(trials, || Player { chain: self, steps, rows: &rows })
     }
 }
 
-/// An effect, with the bounds of the wounds that it changes.
+/// What an effect adds to a lane.
 struct Row<const COLUMNS: usize> {
     figures: [u32; COLUMNS],
-    wounds: i32,
-    side: u32,
-    least: i32,
-    worst: i32,
+    wounds: [i32; 2],
+    is_on_second: bool,
 }
 
 /// A fight in flight.
@@ -106,7 +107,7 @@ struct Counts {
 
 impl<const COLUMNS: usize> Player<'_, COLUMNS> {
     /// Takes one step in each lane, and lists the lanes whose fights have ended. Gives how many those are.
-    #[inline(never)]
+    #[inline(always)]
     fn sweep(
         &self,
         lanes: &mut [Lane<COLUMNS>],
@@ -114,30 +115,63 @@ impl<const COLUMNS: usize> Player<'_, COLUMNS> {
         seen: &mut [u64],
         ended: &mut [u8; 256],
     ) -> u8 {
-        let Steps { steps, outcomes, branches, next, bands, .. } = self.steps;
-        let (steps, outcomes, branches, next) = (&steps[..], &outcomes[..], &branches[..], &next[..]);
-        let (rows, round_limit, mut count) = (self.rows, self.chain.round_limit, 0_u8);
-        let seen = &mut seen[..rows.len()];
-        for ((place, lane), &word) in (0..).zip(lanes).zip(words) {
-            let step = &steps[(lane.next >> 2) as usize];
-            let Outcome { effect, branch } = outcomes[(step.first_outcome + step.table.draw(word)) as usize];
-            let row = &rows[effect as usize];
+        let (mut effects, mut places) = ([0; LANES], [0; LANES]);
+        let (effects, places) = (&mut effects[..lanes.len()], &mut places[..lanes.len()]);
+        self.draw(lanes, words, effects, places);
+        let branches = &self.steps.branches[..];
+        for (&effect, place) in effects.iter().zip(&mut *places) {
             seen[effect as usize] += 1;
-            lane.figures = std::array::from_fn(|at| lane.figures[at] + row.figures[at]);
-            let side = (row.side & 1) as usize;
-            let mut wounds = (lane.wounds[side] + row.wounds).min(row.worst);
-            if wounds < row.least {
-                self.take_back_healing(lane, row, (row.least - wounds).cast_unsigned());
-                wounds = row.least;
-            }
-            lane.wounds[side] = wounds;
-            let followers = branches[(step.first_branch + branch) as usize];
-            lane.next = next[followers.wrapping_add(bands[side][wounds as usize]) as usize];
-            lane.rounds_over += lane.next & NEW_ROUND;
-            ended[usize::from(count)] = place;
-            count += u8::from((lane.next & ENDS != 0) | (lane.rounds_over == round_limit));
+            *place = branches[*place as usize];
+        }
+        self.apply(lanes, effects, places);
+        let next = &self.steps.next[..];
+        places.iter_mut().for_each(|place| *place = next[*place as usize]);
+        let (round_limit, mut count) = (self.chain.round_limit, 0_u8);
+        for (nth, (lane, &next)) in lanes.iter_mut().zip(&*places).enumerate() {
+            lane.next = next;
+            lane.rounds_over += next & NEW_ROUND;
+            ended[usize::from(count)] = nth as u8;
+            count += u8::from((next & ENDS != 0) | (lane.rounds_over == round_limit));
         }
         count
+    }
+
+    /// Finds each lane's effect, and the place of its branch.
+    #[inline(always)]
+    fn draw(&self, lanes: &[Lane<COLUMNS>], words: &[u32], effects: &mut [u32], places: &mut [u32]) {
+        let (steps, entries) = (&self.steps.steps[..], &self.steps.entries[..]);
+        for (((lane, &word), effect), place) in lanes.iter().zip(words).zip(&mut *effects).zip(&mut *places) {
+            let Step { first_outcome, low_bits, first_branch } = steps[(lane.next >> 2) as usize];
+            let entry = entries[(first_outcome + (word & low_bits)) as usize];
+            (*effect, *place) = (first_outcome + alias::choose(entry, word, low_bits), first_branch);
+        }
+        let outcomes = &self.steps.outcomes[..];
+        for (effect, place) in effects.iter_mut().zip(places) {
+            let outcome = outcomes[*effect as usize];
+            (*effect, *place) = (outcome.effect, *place + outcome.branch);
+        }
+    }
+
+    /// Adds each lane's effect to it, and the wounded side's band to its place.
+    #[inline(always)]
+    fn apply(&self, lanes: &mut [Lane<COLUMNS>], effects: &[u32], places: &mut [u32]) {
+        let least = self.chain.bands.each_ref().map(|starts| starts[0].cast_signed());
+        let worst = self.chain.bands.each_ref().map(|starts| starts[starts.len() - 1].cast_signed() - 1);
+        let (rows, bands) = (self.rows, &self.steps.bands[..]);
+        for ((lane, &effect), place) in lanes.iter_mut().zip(effects).zip(places) {
+            let row = &rows[effect as usize];
+            let figures = lane.figures;
+            lane.figures = std::array::from_fn(|at| figures[at] + row.figures[at]);
+            let mut first = (lane.wounds[0] + row.wounds[0]).min(worst[0]);
+            let mut second = (lane.wounds[1] + row.wounds[1]).min(worst[1]);
+            if first < least[0] || second < least[1] {
+                self.take_back_healing(lane, row, (least[0] - first).max(least[1] - second).cast_unsigned());
+                (first, second) = (first.max(least[0]), second.max(least[1]));
+            }
+            lane.wounds = [first, second];
+            let wounds = select_unpredictable(row.is_on_second, worst[0] + 1 + second, first);
+            *place = place.wrapping_add(bands[wounds.cast_unsigned() as usize]);
+        }
     }
 
     #[cold]
@@ -229,7 +263,10 @@ impl<const COLUMNS: usize> Sampler for Player<'_, COLUMNS> {
                 let word = random.next_u64();
                 *pair = [word as u32, (word >> 32) as u32];
             }
-            let count = self.sweep(&mut lanes, words.as_flattened(), &mut counts.by_effect, &mut ended);
+            let count = with_widest_vectors(
+                #[inline(always)]
+                |_| self.sweep(&mut lanes, words.as_flattened(), &mut counts.by_effect, &mut ended),
+            );
             // From the last, so that removing a lane moves none that is still to be counted.
             for place in ended[..count.into()].iter().rev().map(|&place| usize::from(place)) {
                 self.count(&lanes[place], &winners, &mut counts);

@@ -82,7 +82,7 @@ pub(crate) fn list(
         bands: [0, 1].map(|side| classes::bands(rules, &interpreter, side)),
         last_distinct_round: classes::last_distinct_round(rules),
         classes: BlowClasses::new(rules.program()),
-        no_lots: stream(0, 0),
+        random: stream(0, 0),
         nodes: FxIndexSet::default(),
         openings: FxIndexSet::default(),
         before_wounds: FxIndexSet::default(),
@@ -146,7 +146,7 @@ struct Lister<'a> {
     last_distinct_round: u32,
     classes: BlowClasses,
     /// In a duel there is one target, so nothing is drawn from this.
-    no_lots: Random,
+    random: Random,
     /// Situations with the same future share a node.
     nodes: FxIndexSet<Node>,
     openings: FxIndexSet<State>,
@@ -265,7 +265,7 @@ impl Lister<'_> {
             return Err(Stop::Unlisted(Unlisted::TooDeep));
         }
         self.spend(RUN)?;
-        let request = self.interpreter.run(&mut self.no_lots)?;
+        let request = self.interpreter.run(&mut self.random)?;
         let counts = self.number_counts();
         let exit = match request {
             Request::FightOver(winner) => {

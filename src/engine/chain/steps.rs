@@ -29,12 +29,14 @@ pub(super) const ENDS: Next = 2;
 pub(super) struct Steps {
     /// A fight begins with the first.
     pub steps: Vec<Step>,
+    /// All the alias tables, end to end, and beside each entry its own outcome.
+    pub entries: Vec<u32>,
     pub outcomes: Vec<Outcome>,
     /// For each branch of each step: where in `next` the first band of the wounded side would be.
     pub branches: Vec<u32>,
     pub next: Vec<Next>,
-    /// For each side, by wounds.
-    pub bands: [Vec<u32>; 2],
+    /// By the first side's wounds, and then by the second's.
+    pub bands: Vec<u32>,
     pub effects: FxIndexSet<Effect>,
     /// The winner, and whether each side is dead.
     pub endings: FxIndexSet<(Option<usize>, [bool; 2])>,
@@ -43,12 +45,13 @@ pub(super) struct Steps {
 }
 
 pub(super) struct Step {
-    pub table: Alias,
     pub first_outcome: u32,
+    /// One less than the slots of its table.
+    pub low_bits: u32,
     pub first_branch: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     pub effect: u32,
     /// Among the step's own.
@@ -101,7 +104,8 @@ struct Builder<'a> {
     steps: Steps,
     /// Those at which steps begin.
     nodes: FxIndexSet<NodeId>,
-    tables: FxHashMap<Vec<Way>, (Alias, u32)>,
+    /// Each table's first outcome and low bits.
+    tables: FxHashMap<Vec<Way>, (u32, u32)>,
     /// For each node that a branch leads to, its entry in [`Steps::branches`].
     followers: FxHashMap<NodeId, u32>,
 }
@@ -109,12 +113,13 @@ struct Builder<'a> {
 impl Steps {
     /// None if the tables would be too large.
     pub fn new(chain: &Chain) -> Option<Self> {
-        let bands = chain.bands.each_ref().map(|starts| {
-            Vec::from_iter((0..starts[starts.len() - 1]).map(|wounds| band_of(starts, wounds.into())))
-        });
-        let (steps, outcomes, branches, next, effects, endings, columns) = Default::default();
+        let bands =
+            Vec::from_iter(chain.bands.iter().flat_map(|starts| {
+                (0..starts[starts.len() - 1]).map(|wounds| band_of(starts, wounds.into()))
+            }));
+        let (steps, entries, outcomes, branches, next, effects, endings, columns) = Default::default();
         let mut builder = Builder {
-            steps: Self { steps, outcomes, branches, next, bands, effects, endings, columns },
+            steps: Self { steps, entries, outcomes, branches, next, bands, effects, endings, columns },
             nodes: FxIndexSet::from_iter([chain.openings[0]]),
             tables: FxHashMap::default(),
             followers: FxHashMap::default(),
@@ -153,8 +158,9 @@ impl Builder<'_> {
             let followers = self.followers.get(&to).copied().unwrap_or_else(|| self.add_followers(to));
             self.steps.branches.push(followers);
         }
-        let (table, first_outcome) = self.tables.get(&ways).cloned().unwrap_or_else(|| self.add_table(ways));
-        self.steps.steps.push(Step { table, first_outcome, first_branch });
+        let (first_outcome, low_bits) =
+            self.tables.get(&ways).copied().unwrap_or_else(|| self.add_table(ways));
+        self.steps.steps.push(Step { first_outcome, low_bits, first_branch });
     }
 
     /// A branch with no wound counts as one of 0 to the first side, whose band then stays as it is.
@@ -184,7 +190,7 @@ impl Builder<'_> {
         (place as Next) << 2 | bits
     }
 
-    fn add_table(&mut self, ways: Vec<Way>) -> (Alias, u32) {
+    fn add_table(&mut self, ways: Vec<Way>) -> (u32, u32) {
         let (first_outcome, mut chances) = (self.steps.outcomes.len() as u32, Vec::new());
         for (branch, &Way { chance, counts, wound }) in (0..).zip(&ways) {
             let (cause, amounts) = wound.map_or((Cause::default(), &[(0, 1.0)][..]), |(cause, at)| {
@@ -196,8 +202,11 @@ impl Builder<'_> {
                 chances.push(f64::from_bits(chance) * share);
             }
         }
-        let table = (Alias::new(&chances), first_outcome);
-        self.tables.insert(ways, table.clone());
+        let alias = Alias::new(&chances);
+        self.steps.entries.extend(alias.entries());
+        self.steps.outcomes.resize(self.steps.entries.len(), Outcome::default());
+        let table = (first_outcome, alias.entries().len() as u32 - 1);
+        self.tables.insert(ways, table);
         table
     }
 }

@@ -115,8 +115,20 @@ pub(crate) struct KnownAttack {
     pub(super) weapon: u16,
     /// What a miss and a hit come to, if the dice matter no further.
     pub(super) outcomes: Option<[GradeId; 2]>,
+    /// What each fall comes to otherwise, as far as it has been asked.
+    grades: FxHashMap<FallKey, GradeId>,
     pub(super) words: String,
     pub(super) reasons: [String; 2],
+}
+
+/// A [`Fall`] in few bytes, since a party's attacks fall in so many ways that looking them up is bound by memory.
+type FallKey = (u32, Option<bool>);
+
+/// None for figures too large to be worth remembering.
+#[inline]
+fn fall_key(Fall { natural, margin, hits }: Fall) -> Option<FallKey> {
+    let short = |figure: i64| i16::try_from(figure).ok().map(|figure| u32::from(figure.cast_unsigned()));
+    Some((short(natural)? << 16 | short(margin)?, hits))
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -157,7 +169,8 @@ pub(crate) struct Memo<'a> {
     resting_at: FxHashMap<Key, Option<usize>>,
     initiative_at: FxHashMap<Key, InitiativeId>,
     word_at: FxHashMap<(Key, u32), i64>,
-    grade_of: FxHashMap<(AttackId, Fall), GradeId>,
+    /// In all the attacks.
+    falls_graded: usize,
     after_rounds: FxHashMap<StatusId, StatusId>,
     /// The names in each of the rules' formulas, by its address; none if it has no dice.
     pub(super) names_in_rolls: FxHashMap<usize, Option<Rc<[&'a Name<u32>]>>>,
@@ -197,7 +210,7 @@ impl<'a> Memo<'a> {
             resting_at: FxHashMap::default(),
             initiative_at: FxHashMap::default(),
             word_at: FxHashMap::default(),
-            grade_of: FxHashMap::default(),
+            falls_graded: 0,
             after_rounds: FxHashMap::default(),
             names_in_rolls: FxHashMap::default(),
             formula_rolls: FxHashMap::default(),
@@ -209,8 +222,7 @@ impl<'a> Memo<'a> {
     /// Forgets everything once there is too much. That costs time and changes no result, but only between fights.
     pub fn limit(&mut self) {
         const MOST_ANSWERS: usize = 300_000;
-        let small =
-            self.resting_at.len() + self.word_at.len() + self.grade_of.len() + self.formula_rolls.len();
+        let small = self.resting_at.len() + self.word_at.len() + self.falls_graded + self.formula_rolls.len();
         if self.offers.len() + 4 * self.attacks.len() + 16 * self.rolls.len() + small / 4 > MOST_ANSWERS {
             *self = Self::new(self.rules, self.detail, self.play == Play::Open);
         }
@@ -346,12 +358,14 @@ impl<'a> Memo<'a> {
         if let Some(outcomes) = known.outcomes {
             return Ok(outcomes[usize::from(fall.hits.unwrap_or(fall.margin >= 0))]);
         }
-        if let Some(&grade) = self.grade_of.get(&(attack, fall)) {
+        let key = fall_key(fall);
+        if let Some(&grade) = key.and_then(|key| known.grades.get(&key)) {
             return Ok(grade);
         }
         let grade = self.rules.grade(&self.scene(&known.question), fall)?;
         let grade = self.number_grade(grade);
-        self.grade_of.insert((attack, fall), grade);
+        self.attacks[attack as usize].grades.extend(key.map(|key| (key, grade)));
+        self.falls_graded += 1;
         Ok(grade)
     }
 
@@ -436,6 +450,7 @@ impl<'a> Memo<'a> {
             foe_if_hit: None,
             weapon: 0,
             outcomes: None,
+            grades: FxHashMap::default(),
             words: words.into(),
             reasons: Default::default(),
         }

@@ -154,7 +154,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, task: Task, random: &mut Random) -> Result<Option<Request>> {
         match task {
             Task::OpenFight => return Ok(self.open_fight(random)),

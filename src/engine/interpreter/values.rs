@@ -1,7 +1,5 @@
 //! What each name in a formula is worth at one moment, and the questions that are put to the game.
 
-use std::cell::RefCell;
-
 use super::{
     Detail, Interpreter, RollId,
     memo::{Key, Question},
@@ -125,28 +123,10 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Works with a look-up that cannot fail, and gives afterwards the first fault that it met.
-    #[inline]
-    fn looking_up<T>(
-        &mut self,
-        frame: &Frame,
-        work: impl FnOnce(&dyn Fn(&Name<u32>) -> i64) -> Result<T>,
-    ) -> Result<T> {
-        let shared = RefCell::new((self, None));
-        let result = work(&|name| {
-            let (interpreter, fault) = &mut *shared.borrow_mut();
-            interpreter.lookup(name, frame).unwrap_or_else(|error| {
-                fault.get_or_insert(error);
-                0
-            })
-        });
-        shared.into_inner().1.map_or(result, Err)
-    }
-
     /// Of a formula without dice.
     #[inline]
     pub(super) fn value(&mut self, formula: &Formula, frame: &Frame) -> Result<i64> {
-        self.looking_up(frame, |lookup| formula.value(lookup))
+        formula.try_value(|name| self.lookup(name, frame))
     }
 
     #[inline]
@@ -176,7 +156,11 @@ impl<'a> Interpreter<'a> {
         let id = match self.memo.formula_rolls.get(&key[..]) {
             Some(&id) => id,
             None => {
-                let (dice, flat) = self.looking_up(frame, |lookup| formula.roll(lookup))?.dice_and_flat();
+                let value = |name: &Name<u32>| {
+                    let nth = names.iter().position(|&each| each == name);
+                    key[2 + nth.expect("every name of the formula is listed")]
+                };
+                let (dice, flat) = formula.roll(value)?.dice_and_flat();
                 let roll = (0..dice_times).fold(Roll::default().plus(flat), |sum, _| sum.plus_roll(&dice));
                 roll.check_sum()
                     .map_err(|error| formula.fault(&format!("rolls too much: {}", error.cause)))?;

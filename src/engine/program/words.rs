@@ -6,14 +6,14 @@ pub(crate) type DamageType = u8;
 pub(crate) type Slot = u16;
 
 /// `G` is the type of the game's own names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Name<G> {
     /// About the other party, and not the rule's owner.
     pub of_other: bool,
     pub word: Word<G>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Word<G> {
     Reading(Reading),
     Fact(Fact),

@@ -168,11 +168,27 @@ impl<N> Formula<N> {
     /// Of a formula without dice.
     #[inline]
     pub fn value(&self, lookup: impl Fn(&N) -> i64) -> Result<i64> {
-        match self.root.value(&lookup) {
-            Ok(Some(value)) if value.unsigned_abs() <= LARGEST_RESULT => Ok(value),
-            Ok(Some(_)) => Err(self.failure(Fault::TooLarge)),
-            Ok(None) => Err(self.fault("is dice, which cannot stand here")),
-            Err(fault) => Err(self.failure(fault)),
+        self.try_value(|name| Ok(lookup(name)))
+    }
+
+    /// The same, where a look-up can fail.
+    #[inline]
+    pub fn try_value(&self, mut lookup: impl FnMut(&N) -> Result<i64>) -> Result<i64> {
+        // An error is kept aside, so that the sums pass only small results about.
+        let mut refusal = None;
+        let value = self.root.evaluate(&mut |part| {
+            let value = match part {
+                Expr::Name(name) => lookup(name),
+                _ => Err(self.fault("is dice, which cannot stand here")),
+            };
+            value.map_err(|error| {
+                refusal = Some(error);
+                Fault::TooLarge
+            })
+        });
+        match value {
+            Ok(value) if value.unsigned_abs() <= LARGEST_RESULT => Ok(value),
+            _ => Err(refusal.unwrap_or_else(|| self.failure(value.err().unwrap_or(Fault::TooLarge)))),
         }
     }
 
