@@ -95,6 +95,7 @@ impl Mistake {
         &self.cause
     }
 
+    #[cfg(any(feature = "report", target_family = "wasm"))]
     pub fn advice(&self) -> Option<&str> {
         self.advice.as_deref()
     }

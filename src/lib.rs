@@ -38,7 +38,8 @@
 //! | `requests` | [`answer`]. It needs no polars, and builds for WebAssembly. |
 //! | `report`, the default | The program, with Parquet, PNG and the workbench's server. |
 
-// Much of the crate serves only the command line.
+// With no feature, only duels, days and rolls have a way in. The other two builds find whatever is truly unused.
+#![cfg_attr(not(feature = "requests"), allow(dead_code, unused_imports))]
 
 mod analysis;
 #[cfg(feature = "requests")]
@@ -52,7 +53,7 @@ pub mod fuzz;
 mod report;
 mod scenario;
 mod systems;
-#[cfg(feature = "requests")]
+#[cfg(any(feature = "report", all(feature = "requests", target_family = "wasm")))]
 mod workbench;
 
 pub use analysis::{

@@ -1,7 +1,6 @@
-use std::{
-    ffi::OsString,
-    path::{Path, PathBuf},
-};
+#[cfg(feature = "report")]
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use super::{
     flags::{Sampling, Shared},
@@ -93,6 +92,7 @@ fn open_junit(path: &Path, inputs: &[PathBuf]) -> Result<Destination> {
 }
 
 /// Puts a mistake in the command line itself into the JUnit file that the line names, if it names one.
+#[cfg(feature = "report")]
 pub(super) fn report_misuse(words: &[OsString], mistake: &str) {
     let [_, command, words @ ..] = words else { return };
     let is_path = |word: &&OsString| !word.as_encoded_bytes().starts_with(b"-");

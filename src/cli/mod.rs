@@ -37,7 +37,7 @@ mod tournament;
 mod tune;
 mod watch;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::{error::Result, report::Status};
 
@@ -95,7 +95,7 @@ impl Command {
             Self::Open(args) => args.run(),
             Self::Init(args) => args.run(),
             #[cfg(feature = "report")]
-            Self::Completions(args) => args.run(Cli::command()),
+            Self::Completions(args) => args.run(<Cli as clap::CommandFactory>::command()),
             Self::Schema(args) => args.run(),
             Self::Run(args) => args.run(),
             Self::Odds(args) => args.run(),
@@ -124,6 +124,8 @@ impl Command {
 
 #[cfg(test)]
 mod tests {
+    use clap::CommandFactory;
+
     use super::*;
 
     #[test]

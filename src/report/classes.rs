@@ -103,7 +103,7 @@ impl Tier {
 fn word(verdict: Balance) -> &'static str {
     match verdict {
         Balance::TooStrong => "too strong",
-        Balance::InBalance => "in balance",
+        Balance::Balanced => "in balance",
         Balance::TooWeak => "too weak",
         Balance::Undecided => "undecided",
         Balance::Unrated => "unrated",

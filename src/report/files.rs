@@ -101,6 +101,7 @@ impl TempFile {
         self.file.persist(&self.place).map_err(|error| cannot_write(&self.place, &error.error))
     }
 
+    #[cfg(feature = "report")]
     pub fn is_named(name: &str) -> bool {
         name.strip_prefix(TEMP_PREFIX).is_some_and(|rest| {
             rest.len() == RANDOM_LETTERS && rest.bytes().all(|letter| letter.is_ascii_alphanumeric())

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Scenario, System, scenario::game_called};
+use super::{System, scenario::game_called};
 use crate::{
     engine::targeting::Targeting,
     error::{Place, Result},
@@ -21,7 +21,8 @@ pub(crate) fn schema(system: &str) -> Result<Value> {
     Ok(outline(game.name, &*system, &fighters))
 }
 
-impl Scenario {
+#[cfg(any(feature = "report", target_family = "wasm"))]
+impl super::Scenario {
     /// The same with this scenario's own entries and stats.
     pub(crate) fn schema(&self) -> Value {
         let name = self.root().get("system").and_then(|name| name.read::<String>().ok());

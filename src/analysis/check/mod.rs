@@ -4,6 +4,7 @@ pub(crate) mod baseline;
 pub(crate) mod bouts;
 mod confidence;
 pub(crate) mod plan;
+pub(crate) mod planned;
 pub(crate) mod prices;
 mod sequence;
 
@@ -12,7 +13,8 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::sequence::{RISK, Reading};
 use self::{
     baseline::{Accepted, Baseline, Key},
-    plan::{CheckList, Source},
+    plan::CheckList,
+    planned::Source,
     sequence::{Aim, settle},
 };
 use super::{
@@ -159,7 +161,7 @@ impl<'a> CheckList<'a> {
         let mut reviews =
             Vec::from_iter(self.suites.iter().map(|suite| Review { suite, purpose, checks: Vec::new() }));
         for check in &self.checks {
-            let results = check.results.iter().map(|plan::Planned { key, subject, source }| {
+            let results = check.results.iter().map(|planned::Planned { key, subject, source }| {
                 let answer = match *source {
                     Source::Fights(_, limits) => {
                         Answer::Figure(readings.next().expect("it was read"), limits)

@@ -1,9 +1,10 @@
 //! What has to be measured for each check.
 
 use super::{
-    Rating, Suite,
+    Suite,
     baseline::Key,
     bouts::{Bouts, Figure, Term},
+    planned::{Planned, Source},
     prices::PriceList,
 };
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     error::{Error, Place, Result},
     scenario::{
         Spanned,
-        checks::{FightCheck, Limits, Meeting, RollCheck, Subject, TournamentCheck},
+        checks::{FightCheck, Meeting, RollCheck, Subject, TournamentCheck},
         names,
     },
     systems::{Scenario, day::Contest, side_name},
@@ -29,20 +30,6 @@ pub(crate) struct PlannedCheck<'a> {
     pub name: &'a str,
     pub place: &'a Place,
     pub results: Vec<Planned>,
-}
-
-pub(crate) struct Planned {
-    pub key: Key,
-    /// As the subject of a sentence.
-    pub subject: String,
-    pub source: Source,
-}
-
-pub(crate) enum Source {
-    Fights(Figure, Limits),
-    /// A roll's, which is always exact.
-    Chance(f64, Limits),
-    Rating(Rating),
 }
 
 impl<'a> CheckList<'a> {

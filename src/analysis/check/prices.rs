@@ -8,7 +8,7 @@ use indexmap::{IndexMap, map::Entry};
 use super::{
     Rating,
     baseline::{Key, VERDICT},
-    plan::{Planned, Source},
+    planned::{Planned, Source},
 };
 use crate::{
     analysis::{

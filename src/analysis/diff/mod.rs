@@ -10,7 +10,8 @@ use super::{
     check::{
         Purpose, Suite,
         bouts::{Figure, Term},
-        plan::{CheckList, Source, against_the_field},
+        plan::{CheckList, against_the_field},
+        planned::Source,
     },
     estimate::Estimate,
     odds::{Odds, Question, odds},

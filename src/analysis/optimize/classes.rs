@@ -4,8 +4,9 @@
 
 use super::{
     Finalist, Foe, ONE_SIDED, Problem,
-    climb::{Climb, log_odds, starts},
-    scoreboard::{Picks, Scoreboard},
+    climb::{Climb, log_odds},
+    picks::{Picks, starts},
+    scoreboard::Scoreboard,
     scoring::Scoring,
     tidy::tidy,
 };
@@ -45,7 +46,7 @@ pub(crate) struct Standings {
     pub absent: Vec<String>,
     pub tried: usize,
     pub generations: usize,
-    /// Whether the last generation brought no class a clear gain.
+    /// Whether every class has come to rest. One quiet generation is too little, as champions in a ring have those too.
     pub is_settled: bool,
 }
 
@@ -61,7 +62,7 @@ pub(crate) struct Champion {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Balance {
     TooStrong,
-    InBalance,
+    Balanced,
     TooWeak,
     /// The sample cannot tell on which side of the tolerance it lies.
     Undecided,
@@ -75,7 +76,7 @@ impl Balance {
         match (score.low, score.high) {
             (low, _) if low > most => Self::TooStrong,
             (_, high) if high < least => Self::TooWeak,
-            (low, high) if low >= least && high <= most => Self::InBalance,
+            (low, high) if low >= least && high <= most => Self::Balanced,
             _ => Self::Undecided,
         }
     }
@@ -195,7 +196,7 @@ pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Pro
         }
         generations += 1;
     }
-    let is_settled = field.iter().all(|each| each.idle > 0);
+    let is_settled = field.iter().all(|each| each.idle == TRIES);
     if !is_settled {
         let soundest: Vec<_> = field.iter().map(|each| each.soundest(&field)).collect::<Result<_>>()?;
         field.iter_mut().zip(soundest).for_each(|(contender, picks)| contender.champion = picks);

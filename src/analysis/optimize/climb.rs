@@ -9,11 +9,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    Problem,
     foes::Foe,
     guess::{guess_far, guess_sums},
     knapsack::{Worths, propose},
-    scoreboard::{Picks, Scoreboard, Tried},
+    picks::{Picks, choice_of, plainest, starts, with},
+    scoreboard::{Scoreboard, Tried},
 };
 use crate::{
     analysis::settings::Progress,
@@ -40,25 +40,6 @@ pub(super) struct Climb<'a> {
     worths: HashMap<Option<usize>, Worths>,
     /// The scores of the builds that steps have set out from. Builds of one score are the same in a fight.
     left: HashSet<u64>,
-}
-
-/// A middling build of each class, which need not be legal.
-pub(super) fn starts(problem: &Problem) -> Vec<Picks> {
-    let slots = problem.workshop.slots();
-    let mut starts = vec![Picks::from_iter(slots.iter().map(|slot| slot.start))];
-    if let Some(at) = slots.iter().position(|slot| slot.role == Role::Class) {
-        starts = (0..slots[at].choices.len()).map(|choice| with(&starts[0], at, choice)).collect();
-    }
-    // The middling build may be one that the fixed keys rule out.
-    starts
-        .into_iter()
-        .map(|start| if problem.excess(&start).is_some() { start } else { plainest(slots, &start) })
-        .collect()
-}
-
-/// The least of everything, in the same class.
-fn plainest(slots: &[Slot], picks: &Picks) -> Picks {
-    slots.iter().zip(picks).map(|(slot, &pick)| if slot.role == Role::Class { pick } else { 0 }).collect()
 }
 
 /// Searches against the scoreboard's foes.
@@ -92,17 +73,6 @@ pub(super) fn climb<'a>(board: Scoreboard<'a>, progress: &dyn Progress) -> Resul
         climb.follow_leaders(count, progress)?;
     }
     Ok(climb.board)
-}
-
-pub(super) fn with(picks: &Picks, slot: usize, choice: usize) -> Picks {
-    let mut picks = picks.clone();
-    picks[slot] = choice;
-    picks
-}
-
-/// A build's choice in the slot of this role.
-pub(super) fn choice_of(role: Role, slots: &[Slot], picks: &Picks) -> Option<usize> {
-    slots.iter().position(|slot| slot.role == role).map(|at| picks[at])
 }
 
 pub(super) fn log_odds(score: f64) -> f64 {

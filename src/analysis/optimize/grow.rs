@@ -3,9 +3,10 @@
 //! This is the double oracle method of game theory, with the search as its oracle.
 
 use super::{
-    climb::{Climb, starts},
-    foes::Rivals,
-    scoreboard::{Picks, Scoreboard},
+    climb::Climb,
+    picks::{Picks, starts},
+    rivals::Rivals,
+    scoreboard::Scoreboard,
     tidy::tidy,
 };
 use crate::{analysis::settings::Progress, error::Result};

@@ -3,11 +3,12 @@
 //! Slots are added one at a time, and a partial build is dropped once others are both better and no dearer. With 8 points,
 //! Agility (8 points, worth 1.5) loses to Sword and Large together (3 points, worth 1.6), so nothing is built on it.
 
-use std::ops::{Add, Sub};
-
 use rayon::prelude::*;
 
-use super::{Problem, scoreboard::Picks};
+use super::{
+    Problem,
+    picks::{Excess, Picks},
+};
 use crate::systems::workshop::Role;
 
 /// For each slot and choice, the log odds that it adds to a build's score, where that is known.
@@ -20,40 +21,6 @@ const PLANS: usize = 12;
 const STYLES: usize = 8;
 /// Costs do not quite add up, so this many plans of a style are held against the rules.
 const CHECKED: usize = 60;
-
-/// How far a build is over its budget, and how many other rules it breaks; or a change in those.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Excess {
-    pub points: i64,
-    pub money: f64,
-    pub faults: i64,
-}
-
-impl Excess {
-    pub fn is_legal(self) -> bool {
-        self.points <= 0 && self.money <= 0.0 && self.faults == 0
-    }
-}
-
-impl Add for Excess {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            points: self.points + other.points,
-            money: self.money + other.money,
-            faults: self.faults + other.faults,
-        }
-    }
-}
-
-impl Sub for Excess {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self + Self { points: -other.points, money: -other.money, faults: -other.faults }
-    }
-}
 
 /// Choices for some of the slots.
 #[derive(Clone, Default)]

@@ -6,6 +6,8 @@ mod foes;
 mod grow;
 mod guess;
 mod knapsack;
+mod picks;
+mod rivals;
 mod scoreboard;
 mod scoring;
 #[cfg(test)]
@@ -18,9 +20,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use self::{
-    climb::{choice_of, climb},
+    climb::climb,
     grow::grow,
-    scoreboard::{Picks, Scoreboard},
+    picks::{Picks, choice_of},
+    scoreboard::Scoreboard,
     scoring::Scoring,
     tidy::{tidy, trim},
 };
@@ -45,7 +48,7 @@ const MOST_LISTED: usize = 500;
 /// How many more builds are scored afresh than are asked for.
 const SPARE_FINALISTS: usize = 15;
 /// The same where those have already been scored closely, since strong builds are slow to work out exactly.
-const SPARE_OF_NARROWED: usize = 1;
+const SPARE_OF_RESCORED: usize = 1;
 /// Past this score, or as far short of none, the foes hardly tell one build from another.
 pub(crate) const ONE_SIDED: f64 = 0.98;
 
@@ -212,11 +215,11 @@ fn optimize_among(
     }
     if is_heavy {
         let best = Vec::from_iter(shortlist(&board, count + SPARE_FINALISTS)?.into_iter().cloned());
-        board.narrow(&best)?;
+        board.rescore(&best)?;
         board.top(count).into_iter().try_for_each(|picks| tidy(&mut board, picks).map(drop))?;
     }
 
-    let spare = if is_heavy { SPARE_OF_NARROWED } else { SPARE_FINALISTS };
+    let spare = if is_heavy { SPARE_OF_RESCORED } else { SPARE_FINALISTS };
     let mut finalists = problem.judge(&shortlist(&board, count + spare)?, &board.foes, settings, progress)?;
     let mut trimmed = HashSet::new();
     loop {

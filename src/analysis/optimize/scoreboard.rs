@@ -3,45 +3,8 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Problem, foes::Foe, knapsack::Excess, scoring::Scoring};
-use crate::{
-    analysis::settings::Progress,
-    error::Result,
-    systems::{Account, Sheet},
-};
-
-/// A choice from each slot.
-pub(super) type Picks = Vec<usize>;
-
-impl Problem<'_> {
-    pub(super) fn sheet(&self, picks: &[usize]) -> Sheet {
-        Sheet { name: "a build".into(), node: self.workshop.build(picks).sheet }
-    }
-
-    pub(super) fn account(&self, picks: &[usize]) -> Result<Account> {
-        self.scenario.system().account(&self.sheet(picks))
-    }
-
-    /// None for a build that no budget would allow, or that cannot fight at all.
-    pub(super) fn excess(&self, picks: &[usize]) -> Option<Excess> {
-        self.excess_of(&self.sheet(picks))
-    }
-
-    fn excess_of(&self, sheet: &Sheet) -> Option<Excess> {
-        let account = self.scenario.system().account(sheet).ok()?;
-        let (spent, purse) = (account.money_spent?, account.money_allowed.unwrap_or(f64::MAX));
-        let points = account.points_spent - account.points_allowed;
-        // Without a limit, money is left out of the reckoning.
-        let limit = Some(self.money.unwrap_or(purse).min(purse)).filter(|&limit| limit < f64::MAX);
-        // Each overspending is one of the account's problems.
-        let faults = account.problems.len() as i64 - i64::from(points > 0) - i64::from(spent > purse);
-        Some(Excess { points, money: limit.map_or(0.0, |limit| spent - limit), faults })
-    }
-
-    pub(super) fn is_legal(&self, picks: &[usize]) -> bool {
-        self.excess(picks).is_some_and(Excess::is_legal)
-    }
-}
+use super::{Problem, foes::Foe, picks::Picks, scoring::Scoring};
+use crate::{analysis::settings::Progress, error::Result};
 
 /// Scores builds, and each sheet only once.
 pub(super) struct Scoreboard<'a> {
@@ -71,7 +34,7 @@ impl<'a> Scoreboard<'a> {
     }
 
     /// Keeps only these builds, and scores them more closely.
-    pub fn narrow(&mut self, builds: &[Picks]) -> Result<()> {
+    pub fn rescore(&mut self, builds: &[Picks]) -> Result<()> {
         self.scoring = self.scoring.closer();
         self.face(self.foes.clone());
         self.score(builds, &()).map(drop)

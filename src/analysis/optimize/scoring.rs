@@ -1,6 +1,6 @@
 //! How a search scores builds. It has dice of its own, so that a build that was lucky there has no edge in the final.
 
-use super::{Foe, Problem, scoreboard::Picks};
+use super::{Foe, Problem, picks::Picks};
 use crate::{
     analysis::{
         scores::{Outcome, in_parallel},

@@ -88,7 +88,7 @@ fn what_is_useless_is_given_back_and_spent_again() {
     let mut picks = vec![0; slots.len()];
     for feature in ["Sidhe Quick-Blade", "Great Destiny", "Wealthy 1", "Dwaur Oath-Weapon"] {
         let takers = (0..slots.len()).filter(|&at| slots[at].choices.len() > 1);
-        picks = takers.map(|at| climb::with(&picks, at, 1)).find(|picks| has(picks, feature)).unwrap();
+        picks = takers.map(|at| picks::with(&picks, at, 1)).find(|picks| has(picks, feature)).unwrap();
     }
     assert_eq!(problem.account(&picks).unwrap().points_spent, 19);
     let trimmed = trim(&board, picks.clone()).unwrap();

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::{
-    climb::with,
-    scoreboard::{Picks, Scoreboard},
+    picks::{Picks, with},
+    scoreboard::Scoreboard,
 };
 use crate::{
     error::Result,

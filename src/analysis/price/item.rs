@@ -1,6 +1,6 @@
 //! All that is said of one item's price.
 
-use super::{Comparison, Ground, Rates, Verdict, reason, strength::NoWorse};
+use super::{Comparison, Ground, LeftOut, Rates, Verdict, strength::NoWorse};
 use crate::{analysis::estimate::Estimate, systems::wares::Scale};
 
 /// A fair price whose range spans more than this factor, which is twice the span of what is fair, says little.
@@ -55,18 +55,6 @@ pub(crate) struct Flip {
     pub fair_price: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LeftOut {
-    /// Nothing about it bears on a fight, so it was not played.
-    NotForFights,
-    /// The gauntlet says that its purpose is another.
-    Excused,
-    Unusable,
-    /// These duels do not bring it into play.
-    NoDifference,
-    TooWeak,
-}
-
 impl Item {
     pub fn left_out(&self) -> Option<LeftOut> {
         if let Ground::LeftOut(why) = self.ground { Some(why) } else { None }
@@ -74,13 +62,6 @@ impl Item {
 }
 
 impl Rates<'_> {
-    /// Every listed item, in words.
-    pub fn items(&self) -> Vec<Item> {
-        let mut items = Vec::from_iter(self.measured.question.listed().map(|at| self.item(at)));
-        reason::put_in_words(&mut items, self);
-        items
-    }
-
     /// All but its words, its flips and its substitute by quality.
     pub(super) fn item(&self, at: usize) -> Item {
         let (measured, question) = (self.measured, self.measured.question);

@@ -1,7 +1,7 @@
 //! Every ware of a kind, having run the gauntlet. Nothing here depends on a price.
 
 use super::{
-    Comparison, LeftOut, Question,
+    Comparison, Question,
     fit::median,
     gauntlet::Record,
     strength::{self, NO_DIFFERENCE},
@@ -19,6 +19,19 @@ use crate::{
 const TOO_WEAK: f64 = 1.0;
 /// The going rate is not followed further than this past the weakest and the strongest ware.
 const FURTHEST: f64 = 0.5;
+
+/// Why a ware is not compared with the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LeftOut {
+    /// Nothing about it bears on a fight, so it was not played.
+    NotForFights,
+    /// The gauntlet says that its purpose is another.
+    Excused,
+    Unusable,
+    /// These duels do not bring it into play.
+    NoDifference,
+    TooWeak,
+}
 
 pub(crate) struct Measurements<'a> {
     pub question: &'a Question,

@@ -5,6 +5,15 @@ use super::{
 };
 use crate::{analysis::estimate::Estimate, error::Result, systems::wares::Scale};
 
+impl Rates<'_> {
+    /// Every listed item, in words.
+    pub fn items(&self) -> Vec<Item> {
+        let mut items = Vec::from_iter(self.measured.question.listed().map(|at| self.item(at)));
+        put_in_words(&mut items, self);
+        items
+    }
+}
+
 /// `items` are all that the question lists.
 pub(super) fn put_in_words(items: &mut [Item], rates: &Rates) {
     let (question, money) = (rates.measured.question, rates.measured.question.money());

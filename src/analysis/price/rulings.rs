@@ -37,7 +37,8 @@ impl Measurements<'_> {
         for (at, item) in question.listed().zip(items) {
             let ground = rates.ground(at);
             // Only with no going rate does a verdict turn on being outclassed.
-            let is_sure = if rates.line.is_some() { rates.has_sure_verdict(at) } else { rates.is_settled(at) };
+            let is_sure =
+                if rates.line.is_some() { rates.has_sure_verdict(at) } else { rates.is_settled(at) };
             if differs(&rates, at) && is_rated(ground) && is_sure {
                 item.flips.push(Flip {
                     rule: rule.into(),

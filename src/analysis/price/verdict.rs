@@ -53,6 +53,11 @@ pub(crate) enum Ground {
 }
 
 impl Ground {
+    /// Whether `price` would condemn it, or could not clear it.
+    pub fn is_off(self) -> bool {
+        self.verdict().is_unfair() || matches!(self, Self::Doubt(_))
+    }
+
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Rate(verdict) => verdict,

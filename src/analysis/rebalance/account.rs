@@ -2,7 +2,7 @@
 
 use super::{
     proposal::{Pin, Proposal, key},
-    settle::{is_off, target},
+    settle::target,
 };
 use crate::{
     analysis::{
@@ -140,7 +140,7 @@ impl Edition {
                 kits.and_then(|kits| kits.items.iter().find(|each| each.kind == kind && each.id == id));
             let what = match (item.ground, role.map(|standing| standing.role)) {
                 (Ground::Doubt(way), _) => format!("perhaps {}", way.name()),
-                (ground, _) if is_off(ground) => item.verdict.name().into(),
+                (ground, _) if ground.is_off() => item.verdict.name().into(),
                 (_, Some(role @ (KitRole::Trap | KitRole::MustBuy))) => format!("a {}", role.name()),
                 _ => continue,
             };
@@ -240,7 +240,7 @@ fn why_not_cured(rates: &Rates, at: usize, proposal: &Proposal, money: &Money) -
     };
     match (proposal.pin(tag), target(rates, at)) {
         (Some(Pin::Whole), _) => "it is pinned".into(),
-        (Some(Pin::Price), _) if is_off(ground) => {
+        (Some(Pin::Price), _) if ground.is_off() => {
             "its price is pinned, and no change of one stat makes that fair".into()
         }
         (Some(Pin::Price), _) => "its price is pinned".into(),
@@ -249,7 +249,7 @@ fn why_not_cured(rates: &Rates, at: usize, proposal: &Proposal, money: &Money) -
         }
         (_, None) if matches!(ground, Ground::LeftOut(_)) => "it is too weak for any price to help".into(),
         (_, None) => format!("too few {} are rated to give a fair price", question.kind.peers),
-        (_, Some(price)) if is_off(ground) => {
+        (_, Some(price)) if ground.is_off() => {
             format!("the nearest price that it can have is {}", money.asked(price))
         }
         _ => "the fair price would not change that".into(),

@@ -11,11 +11,6 @@ use crate::{
     systems::wares::Scale,
 };
 
-/// Whether `price` would condemn it, or could not clear it.
-pub(super) fn is_off(ground: Ground) -> bool {
-    ground.verdict().is_unfair() || matches!(ground, Ground::Doubt(_))
-}
-
 /// The round price that is nearest to a ware's fair one.
 pub(super) fn target(rates: &Rates, at: usize) -> Option<f64> {
     let question = rates.measured.question;
@@ -70,7 +65,7 @@ pub(super) fn settle(measured: &Measurements, proposal: &mut Proposal) -> Vec<Op
     loop {
         let is_curable =
             |at: &usize| target(&rates, *at).is_some_and(|price| Some(price) != rates.prices[*at]);
-        let off = open.iter().copied().filter(|at| !moved.contains(at) && is_off(rates.ground(*at)));
+        let off = open.iter().copied().filter(|at| !moved.contains(at) && Ground::is_off(rates.ground(*at)));
         let worst =
             off.filter(is_curable).max_by(|&one, &other| size(&rates, one).total_cmp(&size(&rates, other)));
         let Some(worst) = worst else { break };
@@ -79,7 +74,7 @@ pub(super) fn settle(measured: &Measurements, proposal: &mut Proposal) -> Vec<Op
     }
 
     let faults =
-        |rates: &Rates| BTreeSet::from_iter((0..rates.prices.len()).filter(|&at| is_off(rates.ground(at))));
+        |rates: &Rates| BTreeSet::from_iter((0..rates.prices.len()).filter(|&at| rates.ground(at).is_off()));
     for at in moved.clone() {
         let first = proposal.first_price(question, at);
         let is_for_the_kits = proposal.moved.get(&key(question, at)).is_some_and(Option::is_some);
@@ -92,7 +87,7 @@ pub(super) fn settle(measured: &Measurements, proposal: &mut Proposal) -> Vec<Op
         prices[at] = first;
         fewer.remove(&at);
         let other = follow(measured, prices, &fewer);
-        if !is_off(other.ground(at)) && faults(&other).is_subset(&faults(&rates)) {
+        if !other.ground(at).is_off() && faults(&other).is_subset(&faults(&rates)) {
             (rates, moved) = (other, fewer);
             proposal.moved.remove(&key(question, at));
         }

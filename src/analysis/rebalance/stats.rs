@@ -1,9 +1,6 @@
 //! A change of stats, for an item that no price can help or whose price is pinned.
 
-use super::{
-    proposal::{Pin, Proposal, key},
-    settle::is_off,
-};
+use super::proposal::{Pin, Proposal, key};
 use crate::{
     analysis::price::{Comparison, Ground, Rates, Record, Verdict},
     error::Result,
@@ -38,7 +35,7 @@ pub(super) fn mend(rates: &Rates, proposal: &mut Proposal) -> Result<()> {
         let Some((tag, price)) = ware.tag.as_ref().zip(rates.prices[at]) else { continue };
         let is_wanted = match proposal.pin(tag) {
             Some(Pin::Whole) => false,
-            Some(Pin::Price) => is_off(rates.ground(at)),
+            Some(Pin::Price) => rates.ground(at).is_off(),
             None => is_beyond_price(rates, at),
         };
         if !is_wanted || proposal.hopeless.contains(&key) {

@@ -63,6 +63,7 @@ fn encode(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
 /// Where a chart is to go, and so in which format.
 pub(crate) struct ChartFile {
     destination: Destination,
+    #[cfg(feature = "report")]
     is_svg: bool,
 }
 
@@ -76,6 +77,7 @@ impl ChartFile {
         let (ending, mark) = if ends("svg") { ("svg", "<svg") } else { ("png", "PNG\r\n") };
         Ok(Self {
             destination: Destination::of(&Output { flag: "--chart", ending, mark }, path)?,
+            #[cfg(feature = "report")]
             is_svg: ends("svg"),
         })
     }

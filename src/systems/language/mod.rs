@@ -13,6 +13,7 @@ mod schema;
 mod sheet;
 mod steps;
 mod terms;
+mod verbs;
 
 use std::sync::Arc;
 

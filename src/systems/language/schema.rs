@@ -4,8 +4,8 @@ use super::{
     Language, Terms,
     rests::{REST_RULE_KEYS, RestKeys},
     rule::{ActionKeys, CommonKeys},
-    steps::VERBS,
     terms::{ConditionKeys, CounterKeys, TestKeys},
+    verbs::VERBS,
 };
 use crate::{
     engine::program::Moment,

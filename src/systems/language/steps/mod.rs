@@ -1,46 +1,21 @@
 //! Reads the steps of a rule. Each is a table with one verb, such as `{ heal = "2d4" }`.
 
+mod changes;
+
 use std::{ops::RangeInclusive, sync::Arc};
 
 use super::{
     formulas::{Formula, Scope, is_reserved, not_a_foe},
     rule::{ActionKeys, Rule, SHARED_KEYS},
+    verbs::{needed, row, verb_of},
 };
 use crate::{
     engine::program::{
-        Aim, BlockId, Cell, Change, DamageType, Departure, FormulaId, Group, MOST_REPEATS, Moment, Moments,
-        Script, Step, Verb, Whom,
+        Aim, BlockId, Change, Departure, FormulaId, Group, MOST_REPEATS, Script, Step, Verb, Whom,
     },
     error::{Error, Place, Result},
     scenario::{Many, Node, Spanned, Value, names},
 };
-
-/// Each verb, with the other keys that its step can have. Any step can have `when`.
-pub(super) const VERBS: [(&str, &[&str]); 23] = [
-    ("roll", &["as"]),
-    ("calculate", &["as"]),
-    ("if", &["then", "else"]),
-    ("test", &["by", "against", "passed", "failed"]),
-    ("repeat", &["do"]),
-    ("each", &["up_to", "where", "prefer", "do"]),
-    ("use", &[]),
-    ("add", &["to", "type", "after_armor"]),
-    ("subtract", &["from"]),
-    ("set", &["to"]),
-    ("damage", &["to", "type"]),
-    ("heal", &["to"]),
-    ("apply", &["to", "value", "lasts"]),
-    ("remove", &["from"]),
-    ("attack", &["with"]),
-    ("outcome", &[]),
-    ("reroll", &[]),
-    ("cancel", &[]),
-    ("end_turn", &[]),
-    ("lose_turn", &[]),
-    ("flee", &[]),
-    ("defeat", &[]),
-    ("kill", &[]),
-];
 
 /// In one rule, with those of the actions that it uses.
 const MOST_STEPS: usize = 1000;
@@ -359,175 +334,5 @@ impl<'a, G: Clone> Reader<'a, G> {
         self.using.pop();
         self.scope = outside;
         step
-    }
-
-    fn damage_type(&self, node: &Node) -> Result<Option<DamageType>> {
-        let kind = |node: &Node| {
-            self.scope
-                .game
-                .terms()
-                .damage_type(&node.read::<String>()?)
-                .map_err(|error| error.at(&node.place))
-        };
-        node.get("type").map(kind).transpose()
-    }
-
-    /// The number that `named` names in this step.
-    fn cell(&self, step: &Node, named: &Node, change: Change) -> Result<Cell> {
-        let (name, terms) = (named.read::<String>()?, self.scope.game.terms());
-        let require =
-            |allowed, what: &str| self.scope.require(allowed, what).map_err(|error| error.at(&named.place));
-        let kind = self.damage_type(step)?;
-        let after_armor = step.get("after_armor").map_or(Ok(kind.is_some()), Node::read)?;
-        if let Some(extra) =
-            step.get("type").or(step.get("after_armor")).filter(|_| name != "damage" || !after_armor)
-        {
-            return Err(Error::new("this key is only for damage that is added after armor")
-                .advise("take the key away")
-                .at(&extra.key_place));
-        }
-        match &*name {
-            "damage" if after_armor => {
-                require(Moments::only(Moment::DamageRoll), "damage cannot be added after armor")
-                    .map(|()| Cell::DamageAfterArmor(kind))
-            }
-            "damage" => {
-                require(Moments::DAMAGE_IN_DOUBT, "the damage cannot be changed").map(|()| Cell::Damage)
-            }
-            "margin" if change == Change::Set => {
-                require(Moments::IN_DOUBT, "the margin cannot be set").map(|()| Cell::Margin)
-            }
-            "margin" => require(Moments::DECLARED.and(Moments::IN_DOUBT), "the margin cannot be changed")
-                .map(|()| Cell::Margin),
-            "actions_left" => Ok(Cell::ActionsLeft),
-            _ => {
-                let (of_other, id) = self.scope.party_of(&name).map_err(|error| error.at(&named.place))?;
-                let refuse =
-                    |cause: String, advice: &str| Err(Error::new(cause).advise(advice).at(&named.place));
-                if ["wounds", "health"].contains(&id) {
-                    return refuse(format!("`{id}` is not a counter"), "use a step with `damage` or `heal`");
-                }
-                if self.scope.game.own_name(id).is_ok() {
-                    let advice = "add a counter with another name, and an effect or a stat that uses it";
-                    return refuse(format!("`{id}` is not a counter, so no step can change it"), advice);
-                }
-                if terms.conditions.position(id).is_some() && change != Change::Subtract {
-                    return refuse(
-                        format!("`{id}` is a condition"),
-                        "use `apply`, with a `value`; or `subtract`, or `remove`",
-                    );
-                }
-                let slot = terms.find_slot(&Spanned { value: id.into(), place: named.place.clone() })?;
-                Ok(Cell::Slot(if of_other { Whom::Other } else { Whom::Owner }, slot))
-            }
-        }
-    }
-
-    /// The rulebook's conditions come first.
-    fn own_condition(&self, id: &Node) -> Option<(u16, String)> {
-        let (game, id) = (self.scope.game, id.read::<String>().ok()?);
-        game.own_condition(&id).filter(|_| game.terms().conditions.position(&id).is_none())
-    }
-
-    fn switch(&self, node: &Node, verb: &str, id: &Node) -> Result<Step> {
-        let (on, (condition, name)) = (verb == "apply", self.own_condition(id).unwrap_or_default());
-        let key = if on { "to" } else { "from" };
-        node.allow_only(&[verb, key, "when"])?;
-        let whom = self.whom(needed(node, key, "\"foe\"")?)?;
-        Ok(Step { amount: None, verb: Verb::Switch { condition, name, on, whom } })
-    }
-
-    fn apply(&mut self, node: &Node, id: &Spanned<String>) -> Result<Step> {
-        let terms = self.scope.game.terms();
-        let at = terms.conditions.find(id)?;
-        let (keys, to) =
-            (&terms.conditions[at], self.whom(needed(node, "to", "\"foe\", or to = \"self\"")?)?);
-        let key = format!("{}.lasts", keys.key);
-        let bearers = Scope { is_reversed: to == Whom::Other, ..Scope::outside(self.scope.game) };
-        let lasts = match (node.get("lasts"), &keys.lasts, keys.counts()) {
-            (Some(lasts), ..) => Some(self.formula(lasts, "lasts")?),
-            (_, Some(lasts), _) => Some(self.keep(bearers.formula(lasts, &key)?)),
-            (.., Some(_)) => Some(self.keep(Formula::number(1, &id.place, &key))),
-            _ => None,
-        };
-        let amount = node.get("value").map(|value| self.roll(value, "value")).transpose()?;
-        Ok(Step { amount, verb: Verb::Apply { condition: terms.condition_slot(at), to, lasts } })
-    }
-
-    fn attack(&self, node: &Node, whom: &Node) -> Result<Verb> {
-        let anew = match &*whom.read::<String>()? {
-            "next-foe" => true,
-            "foe" => self.has_own_target || self.scope.is_friendly,
-            "target" => self.has_own_target,
-            other => {
-                return Err(names::unknown("target", other, ["foe", "target", "next-foe"]).at(&whom.place));
-            }
-        };
-        let weapon = node.get("with").map_or(Ok(0), |with| self.scope.game.weapon(&with.read()?))?;
-        Ok(Verb::Attack { weapon, anew })
-    }
-
-    fn change_of_attack(&self, verb: &str, value: &Node) -> Result<Verb> {
-        let word = value.read::<String>().unwrap_or_default();
-        let (verb, allowed, what) = match (verb, &*word) {
-            ("outcome", "hit" | "miss") => {
-                (Verb::Outcome(word == "hit"), Moments::IN_DOUBT, "the outcome cannot be changed")
-            }
-            ("outcome", _) => return Err(value.not_a("\"hit\" or \"miss\"")),
-            ("reroll", "attack") => (Verb::Reroll, Moments::IN_DOUBT, "the attack cannot be rolled again"),
-            (_, "attack") => (Verb::Cancel, Moments::DECLARED, "the attack cannot be cancelled"),
-            _ => return Err(value.not_a("\"attack\"")),
-        };
-        self.scope.require(allowed, what).map_err(|error| error.at(&value.key_place))?;
-        Ok(verb)
-    }
-}
-
-/// The step's one verb and its value. Any key that does not go with that verb is refused.
-fn verb_of(node: &Node) -> Result<(&'static str, &Node)> {
-    let mut verbs = VERBS.iter().filter_map(|&(verb, keys)| Some((verb, keys, node.get(verb)?)));
-    let Some((verb, keys, value)) = verbs.next() else {
-        let first =
-            node.table()?.iter().find(|(key, _)| VERBS.iter().all(|(_, keys)| !keys.contains(&key.as_str())));
-        let known = VERBS.iter().map(|verb| verb.0);
-        return Err(match first.filter(|(key, _)| *key != "when") {
-            Some((key, value)) => names::unknown("step", key, known).at(&value.key_place),
-            None => Error::new("this step does nothing")
-                .advise(format!("give it one of: {}", Vec::from_iter(known).join(", ")))
-                .at(&node.place),
-        });
-    };
-    if let Some((second, _, value)) = verbs.next() {
-        return Err(Error::new(format!("one step cannot both `{verb}` and `{second}`"))
-            .advise(format!("make a list of two steps: [{{ {verb} = … }}, {{ {second} = … }}]"))
-            .at(&value.key_place));
-    }
-    let is_table = verb == "roll" && node.get("as").is_none();
-    let rows = node.table()?.keys().map(String::as_str).filter(|key| is_table && row(key).is_some());
-    node.allow_only(&Vec::from_iter([verb, "when"].into_iter().chain(keys.iter().copied()).chain(rows)))?;
-    Ok((verb, value))
-}
-
-fn needed<'n>(node: &'n Node, key: &str, example: &str) -> Result<&'n Node> {
-    node.get(key).ok_or_else(|| {
-        Error::new(format!("`{key}` is missing"))
-            .advise(format!("add it, as in: {key} = {example}"))
-            .at(&node.place)
-    })
-}
-
-/// The totals of a row of a table: `4`, `1-3`, `"7+"` or `"3-"`.
-fn row(key: &str) -> Option<RangeInclusive<i64>> {
-    let number = |text: &str| text.trim().parse::<i64>().ok();
-    if let Some(least) = key.strip_suffix('+') {
-        return Some(number(least)?..=i64::MAX);
-    }
-    if let Some(most) = key.strip_suffix('-') {
-        return Some(i64::MIN..=number(most)?);
-    }
-    let dash = key.char_indices().skip(1).find(|&(_, letter)| "-–".contains(letter));
-    match dash {
-        Some((at, dash)) => Some(number(&key[..at])?..=number(&key[at + dash.len_utf8()..])?),
-        None => number(key).map(|total| total..=total),
     }
 }
