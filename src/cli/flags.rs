@@ -89,7 +89,7 @@ pub(super) struct Sampling {
     #[command(flatten)]
     seed: Seed,
     /// How many fights or rolls to sample [default: 1000000; in price, kits, rebalance, tournament, sweep,
-    /// tune, optimize and classes, 100000 a match-up]
+    /// tune, optimize and classes, 100000 a match-up, or fewer once an item's verdict is settled]
     #[arg(long, value_name = "N", value_parser = trials, allow_negative_numbers = true)]
     trials: Option<u64>,
     /// Sample enough for every 95% interval of a rate to reach no further than this each way, as in 0.001

@@ -1,8 +1,11 @@
 //! A chapter to print, as Markdown or as a page.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::text::{markdown, visible};
+use super::{
+    page::document,
+    text::{markdown, visible},
+};
 use crate::analysis::chapter::{Cell, Chapter, Part, Row};
 
 const STYLE: &str = "\
@@ -91,23 +94,12 @@ pub(crate) fn as_markdown(chapter: &Chapter) -> String {
 }
 
 pub(crate) fn as_page(chapter: &Chapter) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (visible(&chapter.title)) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                h1 { (visible(&chapter.title)) }
-                @for sentence in preface(chapter) { p { (sentence) } }
-                @for part in &chapter.parts { (html_part(part)) }
-            }
-        }
+    let body = html! {
+        h1 { (visible(&chapter.title)) }
+        @for sentence in preface(chapter) { p { (sentence) } }
+        @for part in &chapter.parts { (html_part(part)) }
     };
-    page.into_string() + "\n"
+    document(&chapter.title, STYLE, body)
 }
 
 /// Each row has a line to itself, so that two editions can be compared as text.

@@ -9,6 +9,26 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{Chart, Passage, Report, RunInfo, Table, stand_ins, text::visible};
 
 pub(crate) fn render(info: &RunInfo, reports: &[Report]) -> String {
+    let body = html! {
+        main {
+            h1 { (visible(&info.title)) }
+            (paragraphs(stand_ins::sentence(&info.stand_ins).as_slice()))
+            h2 { "Findings" }
+            dl {
+                @for (place, report) in reports.iter().enumerate() {
+                    dt { a href={ "#report-" (place) } { (visible(&report.heading())) } }
+                    @for finding in &report.findings { dd { (visible(finding)) } }
+                }
+            }
+            @for (place, report) in reports.iter().enumerate() { (section(place, report)) }
+            (method(info))
+        }
+        script type="module" { (PreEscaped(include_str!("script.js"))) }
+    };
+    document(&info.title, include_str!("style.css"), body)
+}
+
+pub(super) fn document(title: &str, style: &'static str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -16,25 +36,10 @@ pub(crate) fn render(info: &RunInfo, reports: &[Report]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
-                title { (visible(&info.title)) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                title { (visible(title)) }
+                style { (PreEscaped(style)) }
             }
-            body {
-                main {
-                    h1 { (visible(&info.title)) }
-                    (paragraphs(stand_ins::sentence(&info.stand_ins).as_slice()))
-                    h2 { "Findings" }
-                    dl {
-                        @for (place, report) in reports.iter().enumerate() {
-                            dt { a href={ "#report-" (place) } { (visible(&report.heading())) } }
-                            @for finding in &report.findings { dd { (visible(finding)) } }
-                        }
-                    }
-                    @for (place, report) in reports.iter().enumerate() { (section(place, report)) }
-                    (method(info))
-                }
-                script type="module" { (PreEscaped(include_str!("script.js"))) }
-            }
+            body { (body) }
         }
     };
     page.into_string() + "\n"
