@@ -2,7 +2,7 @@
 
 use super::{
     duel::{Duel, Side},
-    estimate::{Estimate, Moments},
+    estimate::{Estimate, MeanAndSpread},
     fighters::Fighter,
     settings::{Engine, Progress, Settings},
 };
@@ -103,7 +103,7 @@ impl Spread {
     fn of(days: &Histogram<u64>) -> Option<Self> {
         let days = days.to_floats();
         Some(Self {
-            mean: Moments::of(&days)?.mean,
+            mean: MeanAndSpread::of(&days)?.mean,
             ends: [0.1, 0.9].map(|share| days.quantile(share) as f64),
         })
     }

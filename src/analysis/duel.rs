@@ -2,7 +2,7 @@
 
 use super::{
     day,
-    estimate::{Estimate, Moments, effective_count},
+    estimate::{Estimate, MeanAndSpread, effective_count},
     fighters::{Census, Fighter, derive_from_sides, supplies},
     settings::{Engine, Progress, Settings},
 };
@@ -211,7 +211,7 @@ impl Figures<'_> {
     }
 
     /// The mean of something that each fight has at most one of.
-    fn mean(&self, moments: &Moments, bounds: [f64; 2]) -> Estimate {
+    fn mean(&self, moments: &MeanAndSpread, bounds: [f64; 2]) -> Estimate {
         match self.is_exact {
             false => Estimate::mean(moments, moments.count, bounds),
             true => Estimate::exact(moments.mean),
@@ -222,7 +222,7 @@ impl Figures<'_> {
         let limit = self.rules.round_limit();
         let wins = self.tally.sides.iter().flat_map(|side| side.wins_by_round.iter());
         let lengths = wins.chain(self.tally.draws_by_round(limit).iter()).collect();
-        self.mean(&Moments::of(&lengths).expect("every fight is won or drawn"), [1.0, limit.into()])
+        self.mean(&MeanAndSpread::of(&lengths).expect("every fight is won or drawn"), [1.0, limit.into()])
     }
 
     fn firings(&self) -> Vec<(String, [Estimate; 2])> {
@@ -233,7 +233,7 @@ impl Figures<'_> {
                 return Estimate::exact(fights.total());
             }
             fights.add(0, self.tally.fights - fights.total());
-            let moments = Moments::of(&fights).expect("some fight was played");
+            let moments = MeanAndSpread::of(&fights).expect("some fight was played");
             self.mean(&moments, [0.0, 2.0 * moments.ends[1] + 1.0])
         };
         labels
@@ -253,7 +253,7 @@ impl Figures<'_> {
     }
 
     fn wounds_per_hit(&self, side: usize) -> Option<Estimate> {
-        let moments = Moments::of(&self.tally.sides[side].hits_by_wounds)?;
+        let moments = MeanAndSpread::of(&self.tally.sides[side].hits_by_wounds)?;
         let Some(blows) = self.blows else { return self.is_exact.then(|| Estimate::exact(moments.mean)) };
         let groups = blows[side].map(|group| (group.wounds as f64, group.hits as f64));
         // Damage has no upper bound, so a blow that fells the whole other side stands in for one.
@@ -262,7 +262,7 @@ impl Figures<'_> {
     }
 
     fn wounds_when_winning(&self, side: usize) -> Option<Estimate> {
-        let moments = Moments::of(&self.tally.sides[side].wins_by_wounds)?;
+        let moments = MeanAndSpread::of(&self.tally.sides[side].wins_by_wounds)?;
         let least = self.sum(side, Combatant::least_wounds);
         let most = self.sum(side, |fighter| fighter.beaten_at).max(moments.ends[1]);
         Some(self.mean(&moments, [least, most]))

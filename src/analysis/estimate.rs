@@ -42,8 +42,8 @@ impl Estimate {
     ///
     /// As in Agresti and Coull's interval, about two imagined values join the sample at each of its ends, which
     /// allows for rare ones. A sample that is small or all alike shows no ends, so the bounds stand in.
-    pub(crate) fn mean(moments: &Moments, worth: f64, bounds: [f64; 2]) -> Self {
-        let Moments { mean, variance, ends, .. } = *moments;
+    pub(crate) fn mean(moments: &MeanAndSpread, worth: f64, bounds: [f64; 2]) -> Self {
+        let MeanAndSpread { mean, variance, ends, .. } = *moments;
         let ends = if worth < FEW || ends[0] == ends[1] { bounds } else { ends };
         let imagined = Z_95 * Z_95 / 2.0;
         let count = worth + 2.0 * imagined;
@@ -64,7 +64,7 @@ impl Estimate {
 
 /// A histogram in brief.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moments {
+pub(crate) struct MeanAndSpread {
     pub count: f64,
     pub mean: f64,
     pub variance: f64,
@@ -72,7 +72,7 @@ pub(crate) struct Moments {
     pub ends: [f64; 2],
 }
 
-impl Moments {
+impl MeanAndSpread {
     /// None for an empty histogram.
     pub fn of(histogram: &Histogram<f64>) -> Option<Self> {
         let values = || histogram.iter().map(|(value, count)| (value as f64, count));
@@ -126,7 +126,7 @@ mod tests {
     }
 
     fn mean_of(counts: &[(u64, f64)]) -> Estimate {
-        let moments = Moments::of(&counts.iter().copied().collect()).unwrap();
+        let moments = MeanAndSpread::of(&counts.iter().copied().collect()).unwrap();
         Estimate::mean(&moments, moments.count, [1.0, 100.0])
     }
 

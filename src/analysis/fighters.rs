@@ -1,6 +1,6 @@
 //! What happens to each fighter.
 
-use super::estimate::{Estimate, Moments, mean_of_groups};
+use super::estimate::{Estimate, MeanAndSpread, mean_of_groups};
 use crate::engine::{
     batches::{Blows, GROUPS},
     histogram::Histogram,
@@ -100,7 +100,7 @@ pub(crate) fn spread(tally: &Tally<f64>, who: usize, amount: Amount) -> Histogra
 }
 
 /// Amounts have no upper bound, so the larger of a fall and twice the most that was seen stands in for one.
-pub(crate) fn bounds(moments: &Moments, fighter: &Combatant, amount: Option<Amount>) -> [f64; 2] {
+pub(crate) fn bounds(moments: &MeanAndSpread, fighter: &Combatant, amount: Option<Amount>) -> [f64; 2] {
     let usual = if let Some(Amount::Spent(_)) = amount { 1 } else { fighter.beaten_at.0 };
     [0.0, (2.0 * moments.ends[1]).max(usual.into())]
 }
@@ -116,7 +116,7 @@ impl Census<'_> {
             fall_rate: (self.rate)(own.falls),
             flee_rate: if self.blows.is_some() { Estimate::exact(0.0) } else { (self.rate)(own.flights) },
             death_rate: (self.rate)(own.deaths),
-            wounds_when_winning: Moments::of(&own.wins_by_wounds)
+            wounds_when_winning: MeanAndSpread::of(&own.wins_by_wounds)
                 .map(|moments| self.mean(who, &moments, None)),
             damage_dealt: amount(Amount::DamageDealt),
             damage_taken: amount(Amount::DamageTaken),
@@ -141,11 +141,11 @@ impl Census<'_> {
                 self.tally.fighters[who].amounts.get(amount.place()).map_or(0.0, Histogram::total),
             );
         }
-        let moments = Moments::of(&spread(self.tally, who, amount)).expect("some fight was played");
+        let moments = MeanAndSpread::of(&spread(self.tally, who, amount)).expect("some fight was played");
         self.mean(who, &moments, Some(amount))
     }
 
-    fn mean(&self, who: usize, moments: &Moments, amount: Option<Amount>) -> Estimate {
+    fn mean(&self, who: usize, moments: &MeanAndSpread, amount: Option<Amount>) -> Estimate {
         match self.is_exact {
             true => Estimate::exact(moments.mean),
             false => Estimate::mean(moments, moments.count, bounds(moments, &self.roster[who], amount)),

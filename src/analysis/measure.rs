@@ -2,7 +2,7 @@
 
 use super::{
     duel::{Duel, duel},
-    estimate::{Estimate, Moments},
+    estimate::{Estimate, MeanAndSpread},
     fighters::{bounds, spread, supplies},
     settings::{Engine, Settings},
 };
@@ -20,7 +20,7 @@ use crate::{
 pub(crate) struct Own {
     pub estimate: Estimate,
     /// Of the trials that have the figure; of an exact one, just its value.
-    pub moments: Moments,
+    pub moments: MeanAndSpread,
     /// The least and the most that it could be.
     pub bounds: [f64; 2],
 }
@@ -91,7 +91,7 @@ fn own(duel: &Duel, matchup: &Matchup, metric: Metric, who: usize, amount: Optio
         (Metric::FleeRate, _) => (Some(fighter.flee_rate), rate(counts.flights)),
         _ => (fighter.wounds_when_winning, counts.wins_by_wounds.clone()),
     };
-    let (Some(estimate), Some(mut moments)) = (estimate, Moments::of(&values)) else {
+    let (Some(estimate), Some(mut moments)) = (estimate, MeanAndSpread::of(&values)) else {
         return Err(Error::new(format!(
             "{}'s side never won, so there are no wounds in a win to measure",
             fighter.name
@@ -99,7 +99,8 @@ fn own(duel: &Duel, matchup: &Matchup, metric: Metric, who: usize, amount: Optio
         .advise("measure damage_taken, or fall_rate"));
     };
     if duel.engine == Engine::Exact {
-        moments = Moments { count: 1.0, mean: estimate.value, variance: 0.0, ends: [estimate.value; 2] };
+        moments =
+            MeanAndSpread { count: 1.0, mean: estimate.value, variance: 0.0, ends: [estimate.value; 2] };
     }
     let bounds =
         if metric.is_rate() { [0.0, 1.0] } else { bounds(&moments, &matchup.rules.roster()[who], amount) };

@@ -1,5 +1,7 @@
 //! The keys that changed, the results that moved, and the verdicts that flipped.
 
+use indexmap::IndexSet;
+
 use super::{
     Chart, Detail, Passage, Report, Table, Unit,
     chart::{Axis, Moves},
@@ -52,6 +54,16 @@ pub(crate) fn report(name: &str, diff: &Diff, settings: &Settings, detail: Detai
         report.notes.extend(
             (!names.is_empty()).then(|| format!("Only in the {version}: {}.", some_of(names.clone()))),
         );
+    }
+    let unclear = diff.results.iter().filter(|result| {
+        let change = result.change();
+        change.value != 0.0 && !change.excludes_zero()
+    });
+    let mut unclear = Vec::from_iter(unclear.map(|result| result.name.clone()));
+    unclear.retain(|name| moved.iter().all(|result| result.name != *name));
+    if !unclear.is_empty() && !moved.is_empty() {
+        let names = some_of(IndexSet::<_>::from_iter(unclear).into_iter().collect());
+        report.notes.push(format!("No clear change in {names}; more --trials may show one."));
     }
     let is_sampled = diff.engine != Engine::Exact;
     report.method(

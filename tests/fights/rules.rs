@@ -275,3 +275,15 @@ fn in_sx3_a_state_and_a_condition_can_each_be_named_in_the_others_words() {
         assert!((found - plain).abs() < 1e-9, "{found}, not {plain}");
     }
 }
+
+#[test]
+fn a_condition_from_ones_own_turn_can_last_through_the_next() {
+    let mighty = "[conditions.mighty]\nuntil = 'turn-end'\ndamage = 4";
+    let with = |lasts: &str| {
+        format!(
+            "effects = {{ on = 'hit', when = 'round == 1', do = {{ apply = 'mighty', to = 'self'{lasts} }} }}"
+        )
+    };
+    assert_eq!(wins_in(mighty, &with(""), ""), 10.0);
+    assert_eq!(wins_in(mighty, &with(", lasts = '1 + own_turn'"), ""), 6.0);
+}

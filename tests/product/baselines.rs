@@ -35,7 +35,7 @@ fn nothing_broken_or_undecided_is_accepted() {
     let accepted = desk.read("s.baseline");
     says(
         &exits(&desk, "check s.toml --accept --engine simulate --trials 5000", 3),
-        &["too rough", "not written"],
+        &["too rough", "a larger `tolerance`", "not written"],
     );
     desk.write("s.toml", format!("{DUEL}{}{HOUSE_RULE}", duel_check("even", "at_least = 0.7")));
     says(&exits(&desk, "check s.toml --accept", 1), &["FAILED even", "cannot be accepted"]);

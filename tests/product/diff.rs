@@ -77,3 +77,12 @@ fn a_price_verdict_that_flips_is_reported() {
     let out = exits(&desk, "diff s.toml --set shields.gilded.price=0.5", 0);
     says(&out, &["arms: gilded was overpriced and dominated, and is now underpriced"]);
 }
+
+#[test]
+fn a_sampled_fight_with_no_clear_change_is_named_beside_those_that_moved() {
+    let fights =
+        "[fights.one]\nsides = ['legionary', 'raider']\n[fights.many]\nsides = ['legionary*2', 'raider*2']";
+    let desk = Desk::with(&format!("{DUEL}\n{fights}"));
+    let out = exits(&desk, &format!("diff s.toml {HOUSE_RULE} --trials 30"), 0);
+    says(&out, &["The largest move is in one", "No clear change in many"]);
+}

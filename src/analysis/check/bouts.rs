@@ -10,7 +10,7 @@ use super::confidence::Scatter;
 use crate::{
     analysis::{
         duel::Duel,
-        estimate::{Estimate, Moments},
+        estimate::{Estimate, MeanAndSpread},
         measure::{Own, measured},
         scores::{Measure, Metric, Outcome},
         settings::{Engine, Settings},
@@ -210,7 +210,7 @@ impl Played {
         let sum = |power| lengths.iter().map(|&(round, fights)| (round as f64).powi(power) * fights).sum();
         Self {
             exact: None,
-            own: own.map(|Own { moments: Moments { count, mean, variance, .. }, bounds, .. }| Sums {
+            own: own.map(|Own { moments: MeanAndSpread { count, mean, variance, .. }, bounds, .. }| Sums {
                 count,
                 sum: count * mean,
                 squares: count * (variance + mean * mean),

@@ -15,7 +15,7 @@ pub(crate) use self::{
     question::{Asked, Question, Reading},
 };
 use super::{
-    estimate::{Estimate, Moments},
+    estimate::{Estimate, MeanAndSpread},
     settings::{Engine, Progress, Settings},
 };
 use crate::{
@@ -166,7 +166,8 @@ impl RollOdds {
                 let [least, most] = bounds.map_or([guide.min() as f64, guide.max() as f64], |bounds| {
                     bounds.map(|end| end.clamp(-far, far))
                 });
-                let moments = Moments { count, mean: totals.mean(), variance: totals.sd().powi(2), ends };
+                let moments =
+                    MeanAndSpread { count, mean: totals.mean(), variance: totals.sd().powi(2), ends };
                 Estimate::mean(&moments, count, [least.min(ends[0]), most.max(ends[1])])
             }
             None => {

@@ -16,7 +16,7 @@ use crate::{
     engine::{
         answers::{FxIndexSet, InitiativeOdds},
         batches::Trials,
-        interpreter::{self, AttackId, Detail, Interpreter, Method, Presence, Request, State},
+        interpreter::{self, AttackId, Interpreter, Method, Presence, Request, Resolution, State},
         quantities::{Who, Wounds},
         random::{Random, stream},
         record,
@@ -77,7 +77,7 @@ pub(crate) fn list(
     fighters: &[Combatant; 2],
     patience: Patience,
 ) -> Result<Result<Chain, Unlisted>> {
-    let interpreter = Interpreter::new(rules, Detail::Bands, None);
+    let interpreter = Interpreter::new(rules, Resolution::Bands, None);
     let mut lister = Lister {
         bands: [0, 1].map(|side| classes::bands(rules, &interpreter, side)),
         last_distinct_round: classes::last_distinct_round(rules),

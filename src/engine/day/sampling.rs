@@ -7,7 +7,7 @@ use crate::{
     engine::{
         batches::{self, Batch, Trials},
         histogram::Histogram,
-        interpreter::{Detail, Method, Party, Player, Presence},
+        interpreter::{Method, Party, Player, Presence, Resolution},
         random::Random,
         record::{Amount, Record},
         tally::{Ending, Tally},
@@ -48,7 +48,7 @@ impl Day {
     pub fn sample(&self, method: Method, onset: Onset, trials: Trials) -> Result<DayTally> {
         let steps = if let Onset::Morning = onset { 0 } else { self.steps.len() - 1 }..self.steps.len();
         let shares = batches::share(trials, BATCH, || {
-            let mut walker = Walker::new(self, method.detail(), steps.clone());
+            let mut walker = Walker::new(self, method.resolution(), steps.clone());
             move |tally: &mut DayTally, batch: Batch| {
                 walker.deal(batch.random);
                 for nth in batch.trials {
@@ -70,7 +70,7 @@ impl Day {
     /// The party as it comes to the last step, in each of the days that get so far.
     pub fn arrivals(&self, method: Method, trials: Trials) -> Result<Vec<Party>> {
         let shares = batches::share(trials, BATCH, || {
-            let mut walker = Walker::new(self, method.detail(), 0..self.steps.len() - 1);
+            let mut walker = Walker::new(self, method.resolution(), 0..self.steps.len() - 1);
             let mut unread = DayTally::default();
             move |arrivals: &mut Vec<(u64, Party)>, batch: Batch| {
                 walker.deal(batch.random);
@@ -126,11 +126,15 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(day: &'a Day, detail: Detail, steps: Range<usize>) -> Self {
+    pub fn new(day: &'a Day, resolution: Resolution, steps: Range<usize>) -> Self {
         let player = |step: &'a Step| {
             // A rest may turn on wounds that no formula of a fight tells apart.
-            let detail = if detail == Detail::Bands && !step.is_fight() { Detail::Full } else { detail };
-            Player::for_a_day(&*step.stage.rules, detail)
+            let resolution = if resolution == Resolution::Bands && !step.is_fight() {
+                Resolution::Full
+            } else {
+                resolution
+            };
+            Player::for_a_day(&*step.stage.rules, resolution)
         };
         let holders = |name: &str| {
             let stocks = day.supplies.iter().enumerate();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Day, sampling::Walker};
 use crate::{
     engine::{
-        interpreter::Detail,
+        interpreter::Resolution,
         random::stream,
         story::{Event, Health},
         tally::{Ending, Tally},
@@ -46,7 +46,7 @@ pub(crate) struct Chapter {
 impl Day {
     /// A day is better for more steps got through, then for fewer who fall, and then for fewer wounds at its end.
     pub fn narrate(&self, luck: Luck, seed: u64) -> Result<Vec<Chapter>> {
-        let mut walker = Walker::new(self, Detail::Narrated, 0..self.steps.len());
+        let mut walker = Walker::new(self, Resolution::Narrated, 0..self.steps.len());
         let mut days = Vec::new();
         for nth in 0..Luck::DAYS {
             let chapters = self.tell(&mut walker, seed, nth)?;

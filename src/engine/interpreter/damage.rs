@@ -1,7 +1,7 @@
 //! Damage on its way from the dice to the target's wounds; healing; and falling and standing up.
 
 use super::{
-    Detail, Interpreter, Occurrence, Request,
+    Interpreter, Occurrence, Request, Resolution,
     state::{Blow, Frame, Presence, Task},
 };
 
@@ -117,10 +117,10 @@ impl Interpreter<'_> {
     pub fn set_wounds(&mut self, who: Who, wounds: Wounds) {
         let combatant = self.combatant(who);
         self.state[who].wounds = wounds;
-        self.state[who].asked_wounds = match self.memo.detail {
+        self.state[who].asked_wounds = match self.memo.resolution {
             _ if wounds >= combatant.beaten_at => combatant.beaten_at,
-            Detail::Bands => combatant.bands[combatant.band_of(wounds) as usize],
-            Detail::Full | Detail::Narrated => wounds,
+            Resolution::Bands => combatant.bands[combatant.band_of(wounds) as usize],
+            Resolution::Full | Resolution::Narrated => wounds,
         };
         self.weakest[combatant.side] = None;
     }

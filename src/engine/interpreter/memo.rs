@@ -31,7 +31,7 @@ pub(crate) type InitiativeId = u32;
 
 /// How finely questions are told apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Detail {
+pub(crate) enum Resolution {
     /// By the bands of wounds and the rounds that the game says it can tell apart.
     Bands,
     /// By every wound and round, which takes nothing on trust.
@@ -153,7 +153,7 @@ pub(super) struct KnownDamage {
 
 pub(crate) struct Memo<'a> {
     rules: &'a dyn Rules,
-    pub(super) detail: Detail,
+    pub(super) resolution: Resolution,
     play: Play,
     reads_natural: bool,
     statuses: Statuses,
@@ -192,7 +192,7 @@ impl KnownRoll {
 
 impl<'a> Memo<'a> {
     /// With `is_open`, every choice is offered, and not only the sheet's.
-    pub fn new(rules: &'a dyn Rules, detail: Detail, is_open: bool) -> Self {
+    pub fn new(rules: &'a dyn Rules, resolution: Resolution, is_open: bool) -> Self {
         let is_natural = |name: &Name<u32>| name.is(Fact::Natural);
         Self {
             reads_natural: rules.program().all_formulas().any(|(formula, _)| formula.mentions(is_natural)),
@@ -215,7 +215,7 @@ impl<'a> Memo<'a> {
             names_in_rolls: FxHashMap::default(),
             formula_rolls: FxHashMap::default(),
             rules,
-            detail,
+            resolution,
         }
     }
 
@@ -224,7 +224,7 @@ impl<'a> Memo<'a> {
         const MOST_ANSWERS: usize = 300_000;
         let small = self.resting_at.len() + self.word_at.len() + self.falls_graded + self.formula_rolls.len();
         if self.offers.len() + 4 * self.attacks.len() + 16 * self.rolls.len() + small / 4 > MOST_ANSWERS {
-            *self = Self::new(self.rules, self.detail, self.play == Play::Open);
+            *self = Self::new(self.rules, self.resolution, self.play == Play::Open);
         }
     }
 
@@ -264,7 +264,7 @@ impl<'a> Memo<'a> {
             status: self.statuses.get(key.statuses[place]),
             readings: Readings(&self.readings[key.readings[place] as usize]),
         });
-        Scene { round: key.round, me, foe, narrated: self.detail == Detail::Narrated }
+        Scene { round: key.round, me, foe, narrated: self.resolution == Resolution::Narrated }
     }
 
     #[inline]

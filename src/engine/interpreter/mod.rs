@@ -24,7 +24,7 @@ mod values;
 
 pub(crate) use self::{
     between::{Carried, Member, Party},
-    memo::{AttackId, Detail, Memo, RollId},
+    memo::{AttackId, Memo, Resolution, RollId},
     sampling::{Method, Player, narrate, sample},
     state::{Blow, Presence, State},
 };
@@ -102,17 +102,17 @@ struct Scratch {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(rules: &'a dyn Rules, detail: Detail, perfect: Option<&'a Perfect>) -> Self {
+    pub fn new(rules: &'a dyn Rules, resolution: Resolution, perfect: Option<&'a Perfect>) -> Self {
         static NO_RULES: std::sync::LazyLock<Kind> = std::sync::LazyLock::new(Kind::default);
         let (roster, program) = (rules.roster(), rules.program());
         let kinds =
             Vec::from_iter(roster.iter().map(|each| program.kinds.get(each.kind).unwrap_or(&NO_RULES)));
         Self {
             state: State::default(),
-            memo: Memo::new(rules, detail, perfect.is_some()),
+            memo: Memo::new(rules, resolution, perfect.is_some()),
             counts: Vec::new(),
             width: kinds.iter().map(|kind| kind.counters.len()).max().unwrap_or(0),
-            narration: (detail == Detail::Narrated).then(Narration::default),
+            narration: (resolution == Resolution::Narrated).then(Narration::default),
             clocks: program
                 .conditions
                 .iter()

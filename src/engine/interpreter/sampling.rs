@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::{AttackId, Carried, Detail, Interpreter, Party, Presence, Request, RollId};
+use super::{AttackId, Carried, Interpreter, Party, Presence, Request, Resolution, RollId};
 
 use crate::engine::quantities::Who;
 use crate::{
@@ -30,19 +30,19 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    pub fn detail(self) -> Detail {
-        if self == Self::Dice { Detail::Full } else { Detail::Bands }
+    pub fn resolution(self) -> Resolution {
+        if self == Self::Dice { Resolution::Full } else { Resolution::Bands }
     }
 }
 
 pub(crate) fn sample(rules: &dyn Rules, method: Method, trials: Trials) -> Result<Sample> {
     let perfect = Perfect::if_played(rules)?;
-    batches::sample(trials, || Player::new(rules, method.detail(), perfect.as_ref()))
+    batches::sample(trials, || Player::new(rules, method.resolution(), perfect.as_ref()))
 }
 
 pub(crate) fn narrate(rules: &dyn Rules, seed: u64) -> Result<Story> {
     let perfect = Perfect::if_played(rules)?;
-    let mut player = Player::new(rules, Detail::Narrated, perfect.as_ref());
+    let mut player = Player::new(rules, Resolution::Narrated, perfect.as_ref());
     player.begin(None);
     let ending = player.fight(&mut stream(seed, 0), &mut Tally::default())?;
     Ok(Story { fighters: player.health(rules.roster().len()), events: player.take_events(), ending })
@@ -59,9 +59,9 @@ pub(crate) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn new(rules: &'a dyn Rules, detail: Detail, perfect: Option<&'a Perfect>) -> Self {
+    fn new(rules: &'a dyn Rules, resolution: Resolution, perfect: Option<&'a Perfect>) -> Self {
         Self {
-            interpreter: Interpreter::new(rules, detail, perfect),
+            interpreter: Interpreter::new(rules, resolution, perfect),
             plain: None,
             order: TurnOrder::new(rules.roster().len()),
             recorder: Recorder::new(rules),
@@ -69,9 +69,10 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn for_a_day(rules: &'a dyn Rules, detail: Detail) -> Self {
-        let plain = (detail == Detail::Bands && party::can_play(rules)).then(|| party::Player::new(rules));
-        Self { plain, ..Self::new(rules, detail, None) }
+    pub fn for_a_day(rules: &'a dyn Rules, resolution: Resolution) -> Self {
+        let plain =
+            (resolution == Resolution::Bands && party::can_play(rules)).then(|| party::Player::new(rules));
+        Self { plain, ..Self::new(rules, resolution, None) }
     }
 
     /// Everyone starts afresh, apart from a party that comes from an earlier step of its day.
@@ -165,8 +166,8 @@ impl<'a> Player<'a> {
     #[inline]
     fn throw(&mut self, id: RollId, reasons: &str, random: &mut Random) -> i64 {
         let known = self.interpreter.memo.roll(id);
-        match (self.interpreter.memo.detail, &mut self.interpreter.narration) {
-            (Detail::Bands, _) => known.draw(random.next_u32()),
+        match (self.interpreter.memo.resolution, &mut self.interpreter.narration) {
+            (Resolution::Bands, _) => known.draw(random.next_u32()),
             (_, None) => known.roll.roll(random),
             (_, Some(narration)) => {
                 let dice = Thrown {

@@ -1,7 +1,7 @@
 //! What each name in a formula is worth at one moment, and the questions that are put to the game.
 
 use super::{
-    Detail, Interpreter, RollId,
+    Interpreter, Resolution, RollId,
     memo::{Key, Question},
     state::Frame,
 };
@@ -16,7 +16,7 @@ use crate::{
 impl<'a> Interpreter<'a> {
     #[inline]
     pub(super) fn question(&mut self, me: Who, other: Who) -> Question {
-        let (who, by_band) = ([me, other], self.memo.detail == Detail::Bands);
+        let (who, by_band) = ([me, other], self.memo.resolution == Resolution::Bands);
         let wounds = [self.state[me].asked_wounds, self.state[other].asked_wounds];
         let round = if by_band { self.state.round.min(self.last_distinct_round) } else { self.state.round };
         let statuses = [self.state[me].status, self.state[other].status];

@@ -90,15 +90,20 @@ impl Moments {
     pub const IN_DOUBT: Self = Self::between(Moment::AboutToMiss, Moment::AboutToBeHit);
     /// The damage can still change.
     pub const DAMAGE_IN_DOUBT: Self = Self::between(Moment::DamageRoll, Moment::AboutToTakeDamage);
-    /// The damage has been taken.
-    pub const AFTER_DAMAGE: Self = Self::between(Moment::Damaged, Moment::IsHit);
-    pub const WITH_DAMAGE: Self = Self::between(Moment::DamageRoll, Moment::IsHit);
-    pub const WITH_DICE: Self = Self::between(Moment::AboutToMiss, Moment::IsMissed);
+    /// The damage has been taken. An exact answer keeps a blow's figures past that point only for rules at these moments.
+    pub const AFTER_DAMAGE: Self = Self::until(Moment::Damaged, Moment::Miss);
+    pub const WITH_DAMAGE: Self = Self::DAMAGE_IN_DOUBT.and(Self::AFTER_DAMAGE);
+    pub const WITH_DICE: Self = Self::until(Moment::AboutToMiss, Moment::ConditionStarts);
     pub const OF_CONDITIONS: Self = Self::between(Moment::ConditionStarts, Moment::ConditionEnds);
     pub const BETWEEN_FIGHTS: Self = Self::between(Moment::FightWon, Moment::Regrouped);
 
     pub const fn between(first: Moment, last: Moment) -> Self {
         Self((2 << last as u32) - (1 << first as u32))
+    }
+
+    /// Without `past`, so that a moment which is added at the end of a group is in that group's set.
+    const fn until(first: Moment, past: Moment) -> Self {
+        Self((1 << past as u32) - (1 << first as u32))
     }
 
     pub const fn only(moment: Moment) -> Self {

@@ -80,6 +80,9 @@ fn standing(reading: &Reading, limits: &Limits, accepted: Option<f64>) -> String
         _ => format!("{}: too close to call against the tolerance of {tolerance}", drift()),
     };
     let remedy = match reading.trials_needed {
+        Some(trials) if judgment.is_in_bound.is_some() && !judgment.is_precise => {
+            format!("--trials {} would settle it, as would a larger `tolerance`", figures::count(trials))
+        }
         Some(trials) => {
             format!("If that value is the true one, --trials {} would settle it", figures::count(trials))
         }

@@ -1,9 +1,9 @@
 //! What `sheet` and `catalog` show.
 
 use super::{
+    facing::ME,
     fight::opening_with,
     fighter::{Fighter, Holds},
-    moment::ME,
     rulebook::{Rulebook, Sources},
     words::{Figure, Thrown},
 };
@@ -19,11 +19,11 @@ use crate::{
 
 pub(super) fn figures(fighter: &Fighter, readings: Readings, book: &Rulebook) -> Result<Vec<Listing>> {
     const COLUMNS: &[&str] = &["figure", "value", "from"];
-    let mut moment = opening_with(book, fighter, 0, readings)?;
-    moment.narrated = true;
+    let mut facing = opening_with(book, fighter, 0, readings)?;
+    facing.narrated = true;
     let stat = |stat: usize| -> Result<_> {
         let mut terms = Vec::new();
-        let value = moment.work_out(ME, stat, |source, amount| match source {
+        let value = facing.work_out(ME, stat, |source, amount| match source {
             _ if amount == 0 => {}
             None if fighter.written[stat].is_some() => terms.push(format!("sheet {amount}")),
             None => terms.push(book.wording(&book.words.stats[stat])),
@@ -33,7 +33,7 @@ pub(super) fn figures(fighter: &Fighter, readings: Readings, book: &Rulebook) ->
         Ok(vec![book.words.stats[stat].clone(), value.to_string(), terms.join(", ")])
     };
     let rolls = Thrown::ALL.into_iter().map(|rolled| {
-        let sum = moment.roll(ME, rolled)?;
+        let sum = facing.roll(ME, rolled)?;
         Ok(vec![Thrown::KEYS[rolled as usize].into(), sum.roll.to_string(), sum.reasons()])
     });
     // A stat to which nothing adds is no part of this fighter.

@@ -1,6 +1,6 @@
 //! Answers the engines' questions ([`Rules`]) for a game that a designer has written as formulas.
 //!
-//! Each answer puts the two fighters in a [`Moment`], and works out the formulas there. The engines ask only once for
+//! Each answer puts the two fighters in a [`Facing`], and works out the formulas there. The engines ask only once for
 //! each band of wounds and each distinct round, so this also finds where the formulas can tell those apart.
 //!
 //! For example, with 20 hit points and `attack = "1d20 + 3 - 2 * (wounds >= 10)"`, the bands start at 0 and at 10 wounds.
@@ -11,8 +11,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use indexmap::IndexMap;
 
 use super::{
+    facing::{FOE, Facing, ME, Memory, Side},
     fighter::{self, Fighter},
-    moment::{FOE, ME, Memory, Moment, Side},
     program,
     rulebook::Rulebook,
     words::{Fact, Figure, Name, Thrown},
@@ -49,7 +49,7 @@ pub(super) struct CustomFight {
 }
 
 /// A fighter facing a copy as a fight opens, with one of their weapons in hand.
-pub(super) fn opening<'a>(book: &'a Rulebook, fighter: &'a Fighter, arm: usize) -> Result<Moment<'a>> {
+pub(super) fn opening<'a>(book: &'a Rulebook, fighter: &'a Fighter, arm: usize) -> Result<Facing<'a>> {
     opening_with(book, fighter, arm, Readings::default())
 }
 
@@ -58,10 +58,10 @@ pub(super) fn opening_with<'a>(
     fighter: &'a Fighter,
     arm: usize,
     readings: Readings<'a>,
-) -> Result<Moment<'a>> {
+) -> Result<Facing<'a>> {
     let memory = Memory { arm: arm as u16, posture: Some(fighter.posture as u16), ..Memory::default() };
     let sides = [ME, FOE].map(|_| Side::new(fighter, Wounds(0), memory, readings));
-    Moment::new(book, &fighter::order(book, &[fighter])?, 1, book.plain.starting_distance.0, sides)
+    Facing::new(book, &fighter::order(book, &[fighter])?, 1, book.plain.starting_distance.0, sides)
 }
 
 /// Why a fighter cannot go into a fight so equipped, if there is a reason.
@@ -151,13 +151,13 @@ impl CustomFight {
         &self.kinds[self.roster[who].kind].1
     }
 
-    fn moment<'a>(&'a self, scene: &Scene<'a>) -> Result<Moment<'a>> {
+    fn facing<'a>(&'a self, scene: &Scene<'a>) -> Result<Facing<'a>> {
         let sides = [scene.me, scene.foe].map(|Standing { who, wounds, status, readings }| {
             Side::new(self.fighter(who), wounds, status.into(), readings)
         });
-        let mut moment = Moment::new(&self.book, &self.order, scene.round, self.starting_distance, sides)?;
-        moment.narrated = scene.narrated;
-        Ok(moment)
+        let mut facing = Facing::new(&self.book, &self.order, scene.round, self.starting_distance, sides)?;
+        facing.narrated = scene.narrated;
+        Ok(facing)
     }
 
     fn weapon_name(&self, weapon: Option<usize>) -> &str {
@@ -165,10 +165,10 @@ impl CustomFight {
     }
 
     /// A turn changes weapon if it must, then reloads, or else moves as far as is needed and attacks.
-    fn next_action(&self, moment: &Moment) -> Result<Option<Action>> {
-        let (Side { fighter, memory, .. }, distance) = (&moment.sides[ME], moment.distance);
-        let (memory, figure) = (*memory, |figure| moment.figure(ME, figure));
-        let said = |words: &dyn Fn() -> String| if moment.narrated { words() } else { String::new() };
+    fn next_action(&self, facing: &Facing) -> Result<Option<Action>> {
+        let (Side { fighter, memory, .. }, distance) = (&facing.sides[ME], facing.distance);
+        let (memory, figure) = (*memory, |figure| facing.figure(ME, figure));
+        let said = |words: &dyn Fn() -> String| if facing.narrated { words() } else { String::new() };
         let plain = |then: Memory, words: &dyn Fn() -> String| {
             Ok(Some(Action { deed: Deed::Plain { then: then.into() }, words: said(words) }))
         };
@@ -179,7 +179,7 @@ impl CustomFight {
             (figure(Figure::Missile) != 0, figure(Figure::Shots), figure(Figure::Reload));
         let is_empty = (1..=memory.fired.into()).contains(&shots);
         let is_engaged =
-            moment.figure(FOE, Figure::Missile) == 0 && distance <= moment.figure(FOE, Figure::Reach);
+            facing.figure(FOE, Figure::Missile) == 0 && distance <= facing.figure(FOE, Figure::Reach);
         let wants_sidearm = is_missile && is_engaged && fighter.has_sidearm_at(memory.arm);
         let is_spent = is_empty && reload <= 0;
         if let Some(&next) = fighter.arms.get(usize::from(memory.arm) + 1)
@@ -203,23 +203,23 @@ impl CustomFight {
             if memory.moved || step <= 0 {
                 return Ok(None);
             }
-            let covered = i64::from(memory.covered) + if moment.foe_is_behind { -step } else { step };
+            let covered = i64::from(memory.covered) + if facing.foe_is_behind { -step } else { step };
             let then = Memory { covered: covered as u16, moved: true, ..memory };
             return plain(then, &|| format!("closes {step}, to {}", distance - step));
         }
         if i64::from(memory.attacks) >= figure(Figure::Attacks) {
             return Ok(None);
         }
-        self.strike(moment, Memory { attacks: memory.attacks + 1, ..memory }).map(Some)
+        self.strike(facing, Memory { attacks: memory.attacks + 1, ..memory }).map(Some)
     }
 
     /// `then` is what the attacker will remember, apart from the shot that is fired.
-    fn strike(&self, moment: &Moment, then: Memory) -> Result<Action> {
-        let figure = |figure| moment.figure(ME, figure);
+    fn strike(&self, facing: &Facing, then: Memory) -> Result<Action> {
+        let figure = |figure| facing.figure(ME, figure);
         let is_counted = figure(Figure::Missile) != 0 && figure(Figure::Shots) > 0;
         let fired =
-            then.fired.saturating_add((is_counted && moment.sides[ME].attacking_with.is_none()).into());
-        let (attack, defense) = (moment.roll(ME, Thrown::Attack)?, moment.roll(FOE, Thrown::Defense)?);
+            then.fired.saturating_add((is_counted && facing.sides[ME].attacking_with.is_none()).into());
+        let (attack, defense) = (facing.roll(ME, Thrown::Attack)?, facing.roll(FOE, Thrown::Defense)?);
         let graded = Graded {
             reasons: [attack.reasons(), defense.reasons()],
             roll: attack.roll,
@@ -228,7 +228,7 @@ impl CustomFight {
             then: Memory { fired, ..then }.into(),
         };
         let words =
-            moment.narrated.then(|| format!("attacks with {}", self.weapon_name(moment.sides[ME].weapon())));
+            facing.narrated.then(|| format!("attacks with {}", self.weapon_name(facing.sides[ME].weapon())));
         Ok(Action { deed: Deed::Graded(graded.into()), words: words.unwrap_or_default() })
     }
 }
@@ -254,9 +254,9 @@ impl Rules for CustomFight {
         let (fighter, names) = (self.fighter(scene.me.who), &self.book.posture_names);
         let mut written = fighter.posture;
         if !fighter.tactics.is_empty() {
-            let moment = self.moment(scene)?;
+            let facing = self.facing(scene)?;
             for (when, posture) in &fighter.tactics {
-                if moment.holds(ME, when.as_ref())? {
+                if facing.holds(ME, when.as_ref())? {
                     written = *posture;
                     break;
                 }
@@ -276,13 +276,13 @@ impl Rules for CustomFight {
     }
 
     fn initiative(&self, scene: &Scene) -> Result<Initiative> {
-        let sum = self.moment(scene)?.roll(ME, Thrown::Initiative)?;
+        let sum = self.facing(scene)?.roll(ME, Thrown::Initiative)?;
         Ok(Initiative { reasons: sum.reasons(), roll: sum.roll, moves_up: false })
     }
 
     fn actions(&self, scene: &Scene, _: Play) -> Result<Menu<Action>> {
         let is_done = Memory::from(scene.me.status).done;
-        let action = if is_done { None } else { self.next_action(&self.moment(scene)?)? };
+        let action = if is_done { None } else { self.next_action(&self.facing(scene)?)? };
         Ok(Menu {
             offers: action.map(|action| (Choice::default(), action)).into_iter().collect(),
             written: 0,
@@ -290,7 +290,7 @@ impl Rules for CustomFight {
     }
 
     fn grade(&self, scene: &Scene, fall: Fall) -> Result<Grade> {
-        self.moment(scene)?.grade(fall)
+        self.facing(scene)?.grade(fall)
     }
 
     fn after_round(&self, _: usize, status: Status) -> Result<Status> {
@@ -305,18 +305,18 @@ impl Rules for CustomFight {
     fn word(&self, scene: &Scene, word: u32) -> Result<i64> {
         let name = &self.words[word as usize];
         let fixed = self.fighter(scene.me.who).fixed_name(name);
-        fixed.map_or_else(|| Ok(self.moment(scene)?.lookup(ME, name)), Ok)
+        fixed.map_or_else(|| Ok(self.facing(scene)?.lookup(ME, name)), Ok)
     }
 
     fn attack(&self, scene: &Scene) -> Result<Option<Action>> {
-        let moment = self.moment(scene)?;
-        let (side, figure) = (&moment.sides[ME], |figure| moment.figure(ME, figure));
+        let facing = self.facing(scene)?;
+        let (side, figure) = (&facing.sides[ME], |figure| facing.figure(ME, figure));
         let is_missile = figure(Figure::Missile) != 0;
         let is_empty =
             side.attacking_with.is_none() && (1..=side.memory.fired.into()).contains(&figure(Figure::Shots));
         let is_near =
-            moment.distance <= figure(if is_missile { Figure::Range } else { Figure::Reach }).max(0);
-        (is_near && !(is_missile && is_empty)).then(|| self.strike(&moment, side.memory)).transpose()
+            facing.distance <= figure(if is_missile { Figure::Range } else { Figure::Reach }).max(0);
+        (is_near && !(is_missile && is_empty)).then(|| self.strike(&facing, side.memory)).transpose()
     }
 
     fn may_act(&self, status: Status) -> bool {

@@ -2,9 +2,9 @@
 
 use super::{
     Custom,
+    facing::{Facing, ME},
     fight::{opening, unmet},
     fighter::Fighter,
-    moment::{ME, Moment},
     rulebook::Rulebook,
     source::Source,
     words::{Figure, Formula, Word},
@@ -23,14 +23,14 @@ fn weight_stat(book: &Rulebook) -> Option<usize> {
     (0..book.words.stats.len()).find(|&stat| book.stat(stat).carried)
 }
 
-fn value(moment: &Moment, stat: usize) -> Result<i64> {
-    moment.work_out(ME, stat, |_, _| {})
+fn value(facing: &Facing, stat: usize) -> Result<i64> {
+    facing.work_out(ME, stat, |_, _| {})
 }
 
-fn weigh(source: &Source, stat: usize, moment: &Moment) -> Result<f64> {
+fn weigh(source: &Source, stat: usize, facing: &Facing) -> Result<f64> {
     let amounts = source
         .changes(stat)
-        .map(|(when, amount)| Ok(if moment.holds(ME, when)? { moment.value(ME, amount)? } else { 0 }));
+        .map(|(when, amount)| Ok(if facing.holds(ME, when)? { facing.value(ME, amount)? } else { 0 }));
     Ok(amounts.sum::<Result<i64>>()? as f64)
 }
 
@@ -41,9 +41,9 @@ fn changed(sheet: &Sheet, stat: usize, amount: i64, book: &Rulebook) -> Result<F
     Fighter::read(&with_another(sheet, "effects", effect), book)
 }
 
-fn applies(source: &Source, moment: &Moment) -> Result<bool> {
+fn applies(source: &Source, facing: &Facing) -> Result<bool> {
     let mut conditions = source.effects.iter().filter_map(|effect| effect.when.as_ref());
-    conditions.try_fold(false, |any, when| Ok(any | moment.holds(ME, Some(when))?))
+    conditions.try_fold(false, |any, when| Ok(any | facing.holds(ME, Some(when))?))
 }
 
 /// The stand-ins among the stats that a sheet leaves to the rulebook, and that are shown or are compared with weight.
@@ -62,11 +62,11 @@ impl Market for Custom {
         let (book, stat) = (&*self.0, weight_stat(&self.0));
         let nobody = Sheet { name: "an ordinary person".into(), node: Node::empty(&book.rules.place) };
         let nobody = stat.map(|_| Fighter::read(&nobody, book)).transpose()?;
-        let moment = nobody.as_ref().map(|nobody| opening(book, nobody, 0)).transpose()?;
+        let facing = nobody.as_ref().map(|nobody| opening(book, nobody, 0)).transpose()?;
         let mut items = Vec::new();
         for shelf in [&book.weapons, &book.armor, &book.shields, &book.gear, &book.features] {
             for entry in shelf.entries() {
-                let weight = stat.zip(moment.as_ref()).map(|(stat, moment)| weigh(entry, stat, moment));
+                let weight = stat.zip(facing.as_ref()).map(|(stat, facing)| weigh(entry, stat, facing));
                 items.push(Item::of(shelf.section, entry, entry.price, weight.transpose()?));
             }
         }
@@ -99,9 +99,9 @@ impl Market for Custom {
             return Ok(Load { lines: added.to_vec(), ..load });
         }
         let own = Fighter::read(bearer, book)?;
-        let moment = opening(book, &own, 0)?;
+        let facing = opening(book, &own, 0)?;
         for (_, source) in &own.sources {
-            let weight = stat.map(|stat| weigh(source, stat, &moment)).transpose()?;
+            let weight = stat.map(|stat| weigh(source, stat, &facing)).transpose()?;
             if source.price.is_some() || weight.is_some_and(|weight| weight != 0.0) {
                 load.lines.push(Purchase::own(&source.name, source.price, weight));
                 load.stand_ins.extend(source.stand_in.clone());

@@ -5,10 +5,10 @@
 mod coins;
 mod degrees;
 mod describe;
+mod facing;
 mod fight;
 mod fighter;
 mod market;
-mod moment;
 mod program;
 mod rulebook;
 mod schema;

@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::{
     Custom,
+    facing::ME,
     fight::{opening, unmet},
     fighter::Fighter,
-    moment::ME,
     rulebook::{Rulebook, Sources},
     words::Figure,
 };
@@ -63,9 +63,9 @@ impl Reach {
         sheet.node.remove("shield");
         let fighter =
             Fighter::read(&sheet, book).ok().filter(|read| matches!(unmet(book, read), Ok(None)))?;
-        let moment = opening(book, &fighter, 0).ok()?;
+        let facing = opening(book, &fighter, 0).ok()?;
         let [melee, range, movement] =
-            [Figure::Reach, Figure::Range, Figure::Movement].map(|figure| moment.figure(ME, figure).max(0));
+            [Figure::Reach, Figure::Range, Figure::Movement].map(|figure| facing.figure(ME, figure).max(0));
         Some(Self { melee, range, movement })
     }
 }

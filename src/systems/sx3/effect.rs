@@ -75,7 +75,7 @@ pub(super) enum Key {
 
 /// When a key is looked at, which decides what its formulas may use and what spends its `uses`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Moment {
+pub(super) enum Timing {
     /// As the owner attacks.
     Attack,
     /// When the key's own event happens.
@@ -88,63 +88,63 @@ pub(super) enum Moment {
     Roll,
 }
 
-pub(super) const KEYS: [(&str, Key, Moment); 52] = [
-    ("attack", Key::Attack, Moment::Attack),
-    ("attack_tn", Key::AttackTn, Moment::Attack),
-    ("damage", Key::Damage, Moment::Attack),
-    ("free_raises", Key::FreeRaises, Moment::Attack),
-    ("reroll_dice", Key::RerollDice, Moment::Attack),
-    ("drop_damage_dice", Key::DropDamageDice, Moment::Attack),
-    ("ignores_armor", Key::IgnoresArmor, Moment::Attack),
-    ("ignores_carapace", Key::IgnoresCarapace, Moment::Attack),
-    ("penetration_lost", Key::PenetrationLost, Moment::Attack),
-    ("piercing", Key::Piercing, Moment::Attack),
-    ("doubles_armor_up_to", Key::DoublesArmorUpTo, Moment::Attack),
-    ("doubles_protection", Key::DoublesProtection, Moment::Attack),
-    ("stopped_by_carapace", Key::StoppedByCarapace, Moment::Attack),
-    ("inflicts", Key::Inflicts, Moment::Attack),
-    ("incurs", Key::Incurs, Moment::Attack),
-    ("reroll_miss", Key::RerollMiss, Moment::Event),
-    ("reroll_hit", Key::RerollHit, Moment::Event),
-    ("extra_attacks", Key::ExtraAttacks, Moment::Event),
-    ("starts", Key::Starts, Moment::Event),
-    ("initiative", Key::Initiative, Moment::Any),
-    ("moves_up", Key::MovesUp, Moment::Any),
-    ("tn", Key::Tn, Moment::Any),
-    ("armor", Key::Armor, Moment::Any),
-    ("armor_lost", Key::ArmorLost, Moment::Any),
-    ("carapace", Key::Carapace, Moment::Any),
-    ("soak", Key::Soak, Moment::Any),
-    ("wound_penalty", Key::WoundPenalty, Moment::Any),
-    ("ignores_wounds", Key::IgnoresWounds, Moment::Any),
-    ("encumbrance", Key::Encumbrance, Moment::Any),
-    ("no_fate", Key::NoFate, Moment::Any),
-    ("free_draw", Key::FreeDraw, Moment::Any),
-    ("can_quickdraw", Key::CanQuickdraw, Moment::Any),
-    ("cannot_load", Key::CannotLoad, Moment::Any),
-    ("water_for_moving", Key::WaterForMoving, Moment::Any),
-    ("skill", Key::Skill, Moment::Sheet),
-    ("skill_cap", Key::SkillCap, Moment::Sheet),
-    ("raise_limit", Key::RaiseLimit, Moment::Sheet),
-    ("wound_levels_taken", Key::WoundLevelsTaken, Moment::Sheet),
-    ("stamina_for_wounds", Key::StaminaForWounds, Moment::Sheet),
-    ("stamina_for_healing", Key::StaminaForHealing, Moment::Sheet),
-    ("cannot_die", Key::CannotDie, Moment::Sheet),
-    ("fate_points", Key::FatePoints, Moment::Sheet),
-    ("never_surprised", Key::NeverSurprised, Moment::Sheet),
-    ("negates_encumbrance", Key::NegatesEncumbrance, Moment::Sheet),
-    ("leads_from_rank", Key::LeadsFromRank, Moment::Sheet),
-    ("gold", Key::Gold, Moment::Sheet),
-    ("roll", Key::Roll, Moment::Roll),
-    ("roll_tn", Key::RollTn, Moment::Roll),
-    ("roll_skill", Key::RollSkill, Moment::Roll),
-    ("roll_free_raises", Key::RollFreeRaises, Moment::Roll),
-    ("roll_reroll_dice", Key::RollRerollDice, Moment::Roll),
-    ("opponent_free_raises", Key::OpponentFreeRaises, Moment::Roll),
+pub(super) const KEYS: [(&str, Key, Timing); 52] = [
+    ("attack", Key::Attack, Timing::Attack),
+    ("attack_tn", Key::AttackTn, Timing::Attack),
+    ("damage", Key::Damage, Timing::Attack),
+    ("free_raises", Key::FreeRaises, Timing::Attack),
+    ("reroll_dice", Key::RerollDice, Timing::Attack),
+    ("drop_damage_dice", Key::DropDamageDice, Timing::Attack),
+    ("ignores_armor", Key::IgnoresArmor, Timing::Attack),
+    ("ignores_carapace", Key::IgnoresCarapace, Timing::Attack),
+    ("penetration_lost", Key::PenetrationLost, Timing::Attack),
+    ("piercing", Key::Piercing, Timing::Attack),
+    ("doubles_armor_up_to", Key::DoublesArmorUpTo, Timing::Attack),
+    ("doubles_protection", Key::DoublesProtection, Timing::Attack),
+    ("stopped_by_carapace", Key::StoppedByCarapace, Timing::Attack),
+    ("inflicts", Key::Inflicts, Timing::Attack),
+    ("incurs", Key::Incurs, Timing::Attack),
+    ("reroll_miss", Key::RerollMiss, Timing::Event),
+    ("reroll_hit", Key::RerollHit, Timing::Event),
+    ("extra_attacks", Key::ExtraAttacks, Timing::Event),
+    ("starts", Key::Starts, Timing::Event),
+    ("initiative", Key::Initiative, Timing::Any),
+    ("moves_up", Key::MovesUp, Timing::Any),
+    ("tn", Key::Tn, Timing::Any),
+    ("armor", Key::Armor, Timing::Any),
+    ("armor_lost", Key::ArmorLost, Timing::Any),
+    ("carapace", Key::Carapace, Timing::Any),
+    ("soak", Key::Soak, Timing::Any),
+    ("wound_penalty", Key::WoundPenalty, Timing::Any),
+    ("ignores_wounds", Key::IgnoresWounds, Timing::Any),
+    ("encumbrance", Key::Encumbrance, Timing::Any),
+    ("no_fate", Key::NoFate, Timing::Any),
+    ("free_draw", Key::FreeDraw, Timing::Any),
+    ("can_quickdraw", Key::CanQuickdraw, Timing::Any),
+    ("cannot_load", Key::CannotLoad, Timing::Any),
+    ("water_for_moving", Key::WaterForMoving, Timing::Any),
+    ("skill", Key::Skill, Timing::Sheet),
+    ("skill_cap", Key::SkillCap, Timing::Sheet),
+    ("raise_limit", Key::RaiseLimit, Timing::Sheet),
+    ("wound_levels_taken", Key::WoundLevelsTaken, Timing::Sheet),
+    ("stamina_for_wounds", Key::StaminaForWounds, Timing::Sheet),
+    ("stamina_for_healing", Key::StaminaForHealing, Timing::Sheet),
+    ("cannot_die", Key::CannotDie, Timing::Sheet),
+    ("fate_points", Key::FatePoints, Timing::Sheet),
+    ("never_surprised", Key::NeverSurprised, Timing::Sheet),
+    ("negates_encumbrance", Key::NegatesEncumbrance, Timing::Sheet),
+    ("leads_from_rank", Key::LeadsFromRank, Timing::Sheet),
+    ("gold", Key::Gold, Timing::Sheet),
+    ("roll", Key::Roll, Timing::Roll),
+    ("roll_tn", Key::RollTn, Timing::Roll),
+    ("roll_skill", Key::RollSkill, Timing::Roll),
+    ("roll_free_raises", Key::RollFreeRaises, Timing::Roll),
+    ("roll_reroll_dice", Key::RollRerollDice, Timing::Roll),
+    ("opponent_free_raises", Key::OpponentFreeRaises, Timing::Roll),
 ];
 
 impl Key {
-    pub fn moment(self) -> Moment {
+    pub fn moment(self) -> Timing {
         KEYS[self as usize].2
     }
 
@@ -249,7 +249,7 @@ impl Effect {
             Self::check(node, &given, bearer)?;
         }
         let known = |key: Key| match key.moment() {
-            Moment::Sheet => Known::OnSheet,
+            Timing::Sheet => Known::OnSheet,
             _ if key == Key::Starts => Known::AsRoundOpens,
             _ => Known::InRound,
         };
@@ -295,7 +295,7 @@ impl Effect {
             );
         }
         for &(name, key, value) in given {
-            if key.moment() == Moment::Sheet && bearer != Bearer::Fighter {
+            if key.moment() == Timing::Sheet && bearer != Bearer::Fighter {
                 let cause =
                     format!("`{name}` is fixed before the fight, so a weapon or a state cannot change it");
                 return refuse(cause, "put it in an advantage, or in the fighter's own `effects`", value);
@@ -309,9 +309,9 @@ impl Effect {
                 );
             }
             match key.moment() {
-                Moment::Attack => {}
-                Moment::Event if given.len() == 1 => {}
-                Moment::Event => {
+                Timing::Attack => {}
+                Timing::Event if given.len() == 1 => {}
+                Timing::Event => {
                     return refuse(
                         format!("`{name}` spends its own `uses`"),
                         "give it an effect of its own",
@@ -339,14 +339,14 @@ impl Effect {
         }
     }
 
-    pub fn acts_at(&self, moment: Moment) -> bool {
+    pub fn acts_at(&self, moment: Timing) -> bool {
         self.changes.iter().any(|(key, _)| key.moment() == moment)
     }
 
     pub fn bears_on_a_fight(&self) -> bool {
         !self.rules.is_empty()
             || self.changes.iter().any(|&(key, _)| {
-                key.moment() != Moment::Roll && !matches!(key, Key::Gold | Key::StaminaForHealing)
+                key.moment() != Timing::Roll && !matches!(key, Key::Gold | Key::StaminaForHealing)
             })
     }
 

@@ -1,7 +1,7 @@
 //! One attack: its roll, its TN and its damage, for each number of raises.
 
 use super::{
-    effect::{Key, Moment},
+    effect::{Key, Timing},
     figures::face,
     house::{Carapace, DamageExplodes},
     memory::{Flag, Memory},
@@ -81,7 +81,7 @@ impl<'a> Strike<'a> {
 
         for source in view.sources() {
             for (effect, slot) in
-                source.slotted().filter(|(effect, slot)| slot.is_some() && effect.acts_at(Moment::Attack))
+                source.slotted().filter(|(effect, slot)| slot.is_some() && effect.acts_at(Timing::Attack))
             {
                 if view.times(source, effect, slot)? != 0 {
                     then = then.spending(slot);

@@ -126,7 +126,7 @@ impl<'a> Side<'a> {
     }
 }
 
-pub(super) struct Moment<'a> {
+pub(super) struct Facing<'a> {
     pub book: &'a Rulebook,
     pub sides: [Side<'a>; 2],
     pub distance: i64,
@@ -158,7 +158,7 @@ impl Sum {
     }
 }
 
-impl<'a> Moment<'a> {
+impl<'a> Facing<'a> {
     /// `order` has each stat after those that it needs.
     pub fn new(
         book: &'a Rulebook,
@@ -168,7 +168,7 @@ impl<'a> Moment<'a> {
         sides: [Side<'a>; 2],
     ) -> Result<Self> {
         let ahead = start - sides.iter().map(|side| i64::from(side.memory.covered)).sum::<i64>();
-        let mut moment = Self {
+        let mut facing = Self {
             book,
             sides,
             distance: ahead.abs(),
@@ -179,12 +179,12 @@ impl<'a> Moment<'a> {
         };
         for &stat in order {
             for who in [ME, FOE] {
-                if moment.sides[who].fighter.fixed[stat].is_none() {
-                    moment.sides[who].stats[stat] = moment.work_out(who, stat, |_, _| {})?;
+                if facing.sides[who].fighter.fixed[stat].is_none() {
+                    facing.sides[who].stats[stat] = facing.work_out(who, stat, |_, _| {})?;
                 }
             }
         }
-        Ok(moment)
+        Ok(facing)
     }
 
     /// A stat's value. `tell` hears of its base, and then of each source that adds to it.
