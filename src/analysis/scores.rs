@@ -134,6 +134,11 @@ impl Estimate {
         Self { value: 1.0 - self.value, low: 1.0 - self.high, high: 1.0 - self.low }
     }
 
+    /// With its range stretched to take in a figure.
+    pub(crate) fn reaching(self, figure: f64) -> Self {
+        Self { low: self.low.min(figure), high: self.high.max(figure), ..self }
+    }
+
     /// This less `other`. The two may stray in opposite ways at once, as the scores of two who fought each other
     /// do, and samples that share a seed can. So their reaches are added, which holds however they are related.
     pub(crate) fn minus(self, other: Self) -> Self {

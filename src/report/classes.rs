@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     analysis::{
+        estimate::Estimate,
         optimize::{
             Problem,
             classes::{Balance, Champion, Standings, TOLERANCE},
@@ -59,12 +60,12 @@ impl Tier {
         let answer = match self.is_balanced() {
             Some(true) => "the classes are balanced",
             Some(false) => "the classes are not balanced",
-            None => "more --trials are needed to tell",
+            None if self.standings.is_settled => "more --trials are needed to tell",
+            None => "no class is clearly out of balance",
         };
         let those = |verdict| {
             let with = self.ranked().into_iter().filter(|each| each.verdict == verdict);
-            let named =
-                with.map(|each| format!("{} ({})", each.class, Unit::Chance.brief(each.finalist.score)));
+            let named = with.map(|each| format!("{} ({})", each.class, score_in_words(each)));
             let (names, word) = (listed(named), word(verdict));
             if names.is_empty() {
                 names
@@ -78,17 +79,13 @@ impl Tier {
 
     /// What a reader must know before trusting the finding.
     fn cautions(&self) -> Vec<String> {
-        let Standings { champions, absent, generations, is_settled, .. } = &self.standings;
+        let Standings { champions, absent, .. } = &self.standings;
         let at = format!("At {} points,", self.points);
         let left =
             champions.iter().filter_map(|each| unspent(&format!("{at} the {}", each.class), &each.finalist));
         let absent =
             absent.iter().map(|class| format!("{at} no legal {class} was found, so it is left out."));
-        let unsettled = format!(
-            "{at} champions were still finding answers to each other after {generations} generations, so another \
-             --seed may give other scores."
-        );
-        (!is_settled).then_some(unsettled).into_iter().chain(absent).chain(left).collect()
+        absent.chain(left).collect()
     }
 
     fn name(&self, champion: &Champion) -> String {
@@ -98,6 +95,15 @@ impl Tier {
     fn sheet(&self, champion: &Champion) -> String {
         champion.finalist.build.sheet.to_section(&["fighters", &self.name(champion)])
     }
+}
+
+fn range_in_words(champion: &Champion) -> Option<String> {
+    let Estimate { low, high, .. } = champion.range?;
+    Some(format!("{:.0} to {:.0}%", (100.0 * low).floor(), (100.0 * high).ceil()))
+}
+
+fn score_in_words(champion: &Champion) -> String {
+    range_in_words(champion).unwrap_or_else(|| Unit::Chance.brief(champion.finalist.score))
 }
 
 fn word(verdict: Balance) -> &'static str {
@@ -121,6 +127,15 @@ pub(crate) fn report(tiers: &[Tier], settings: &Settings, detail: Detail) -> Rep
     report
         .findings
         .extend(unrated.map(|why| format!("{why} It is unrated, and counts in no other class's mean.")));
+    let unsettled = tiers.iter().filter(|tier| !tier.standings.is_settled);
+    let unsettled = listed(unsettled.map(|tier| tier.points.to_string()));
+    if !unsettled.is_empty() {
+        report.findings.push(format!(
+            "At {unsettled} points, champions were still finding answers to each other when the search ended. So each \
+             class has a range, over its last champions, and gets a verdict only if all of that agrees. Another --seed \
+             may give other scores."
+        ));
+    }
     report.findings.extend(tiers.iter().flat_map(Tier::cautions));
 
     report.add(champions_table(tiers));
@@ -157,6 +172,9 @@ fn champions_table(tiers: &[Tier]) -> Table {
         .plain("budget", "Points", rows.iter().map(|(tier, _)| tier.points))
         .plain("class", "Class", rows.iter().map(|(_, each)| each.class.as_str()))
         .estimates("score", "Mean score", Unit::Chance, finalists().map(|each| each.score))
+        .plain("range", "Range", rows.iter().map(|(_, each)| range_in_words(each)))
+        .numbers("least", "", Unit::Chance, rows.iter().map(|(_, each)| each.range.map(|range| range.low)))
+        .numbers("most", "", Unit::Chance, rows.iter().map(|(_, each)| each.range.map(|range| range.high)))
         .plain("verdict", "Verdict", rows.iter().map(|(_, each)| word(each.verdict)))
         .plain("unplayed", "", rows.iter().map(|(_, each)| each.unplayed))
         .plain("points", "", finalists().map(|each| each.account.points_spent))
@@ -215,7 +233,7 @@ fn chart(tiers: &[Tier], band: &str) -> Chart {
             Some(purpose) => format!("{class} (no {purpose})"),
             None => class.clone(),
         });
-        let cell = |each: &Champion| (each.finalist.score.value, Unit::Chance.brief(each.finalist.score));
+        let cell = |each: &Champion| (each.finalist.score.value, score_in_words(each));
         cells.push(champions.map(|each| each.map(cell)).collect());
     }
     let budgets = |answer, words: &str| {

@@ -128,10 +128,13 @@ pub fn number(json: &Value) -> f64 {
 /// The values of `DUELWRIGHT_SIMD` that this processor can run.
 pub fn kernels() -> Vec<&'static str> {
     #[cfg(target_arch = "x86_64")]
-    let vector =
-        [("avx2", is_x86_feature_detected!("avx2")), ("avx512", is_x86_feature_detected!("avx512f"))];
+    let vector = [
+        ("v128", is_x86_feature_detected!("sse4.2")),
+        ("avx2", is_x86_feature_detected!("avx2")),
+        ("avx512", is_x86_feature_detected!("avx512f")),
+    ];
     #[cfg(not(target_arch = "x86_64"))]
-    let vector = [];
+    let vector = [("v128", cfg!(target_arch = "aarch64"))];
     [("scalar", true)]
         .into_iter()
         .chain(vector)

@@ -169,6 +169,12 @@ fn classes_are_compared_at_each_budget_and_a_broken_one_is_found() {
             let (name, class) = (champion["name"].as_str().unwrap(), &champion["class"]);
             assert_eq!(desk.json(&format!("sheet pasted.toml {name}"))["legal"], true);
             assert_eq!(champion["verdict"] == "unrated", class == "Ecomancer");
+            assert_eq!(champion["least"].is_null(), budget["settled"] == true);
+            if let Some((least, most)) = champion["least"].as_f64().zip(champion["most"].as_f64()) {
+                assert!((least..=most).contains(&number(&champion["score"]["value"])), "{champion}");
+                assert!(champion["verdict"] != "too strong" || least > 0.6, "{champion}");
+                assert!(champion["verdict"] != "too weak" || most < 0.4, "{champion}");
+            }
             let counts = |duel: &&Value| {
                 duel["class"] == *class && duel["foe"] != *class && duel["foe"] != "Ecomancer"
             };

@@ -5,7 +5,7 @@
 use super::{
     Finalist, Foe, ONE_SIDED, Problem,
     climb::{Climb, log_odds},
-    picks::{Picks, starts},
+    picks::{Picks, starts, with},
     scoreboard::Scoreboard,
     scoring::Scoring,
     tidy::tidy,
@@ -56,6 +56,8 @@ pub(crate) struct Champion {
     pub unplayed: Option<&'static str>,
     /// Its outcomes are against each of the others, and its score is the mean against those that are rated.
     pub finalist: Finalist,
+    /// If the search did not settle, the least and the most that the class's champions scored in the last generations.
+    pub range: Option<Estimate>,
     pub verdict: Balance,
 }
 
@@ -64,7 +66,7 @@ pub(crate) enum Balance {
     TooStrong,
     Balanced,
     TooWeak,
-    /// The sample cannot tell on which side of the tolerance it lies.
+    /// The sample, or a search that has not settled, cannot tell on which side of the tolerance it lies.
     Undecided,
     /// Its purpose is not played.
     Unrated,
@@ -90,6 +92,8 @@ struct Contender<'a> {
     champion: Picks,
     /// Its champion in each generation after the first.
     past: Vec<Picks>,
+    /// The other classes' builds that it has set out from.
+    borrowed: Vec<Picks>,
     /// How many generations running have brought no clear gain.
     idle: usize,
     /// In log odds, when it last searched.
@@ -121,8 +125,37 @@ impl Contender<'_> {
         Ok(best.ok_or_else(|| problem.dead_end())?.0)
     }
 
-    /// Looks for a better champion against a panel.
-    fn answer(&mut self, panel: Vec<Foe>) -> Result<()> {
+    /// Its mean score in each of the last generations, against the champions of that generation.
+    fn recent_scores(&self, field: &[Self]) -> Result<Vec<f64>> {
+        let Scoreboard { problem, scoring, .. } = self.climb.board;
+        let score = |(nth, own): (usize, &Picks)| {
+            let foes =
+                Vec::from_iter(self.rivals(field).map(|other| Foe::of(problem, &other.recalled()[nth])));
+            Ok(Foe::mean_of(&foes, scoring.scores(problem, &[own], &foes, &())?.remove(0)))
+        };
+        self.recalled().iter().enumerate().map(score).collect()
+    }
+
+    /// Steps from the best of the others' builds, taken into this class, if that does clearly better than its own.
+    /// Otherwise a class would look weak only because another was the first to find a good build.
+    fn borrow(&mut self, champions: &[Picks]) -> Result<()> {
+        let slots = self.climb.board.problem.workshop.slots();
+        let Some(at) = slots.iter().position(|slot| slot.role == Role::Class) else { return Ok(()) };
+        let mut builds = Vec::from_iter(champions.iter().map(|picks| with(picks, at, self.champion[at])));
+        builds.retain(|picks| !self.borrowed.contains(picks));
+        let own = self.climb.board.ranked().first().map_or(0.0, |best| best.score);
+        match self.climb.board.best_of(&builds)? {
+            Some((picks, score)) if log_odds(score) > log_odds(own) + CLEAR_GAIN => {
+                self.climb.step(&picks)?;
+                self.borrowed.push(picks);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Looks for a better champion against a panel. `champions` are those of all the classes.
+    fn answer(&mut self, panel: Vec<Foe>, champions: &[Picks]) -> Result<()> {
         let (problem, scoring) = (self.climb.board.problem, self.climb.board.scoring);
         let scores = scoring.scores(problem, &[&self.champion], &panel, &())?.remove(0);
         let before = log_odds(Foe::mean_of(&panel, scores.iter().copied()));
@@ -138,6 +171,7 @@ impl Contender<'_> {
         let partners = close.into_iter().map(|(_, foe)| foe).chain(panel.last()).take(SPARRING_PARTNERS);
         self.climb.face(partners.cloned().collect());
         self.climb.step(&self.champion)?;
+        self.borrow(champions)?;
         if self.idle > 0 {
             self.climb.leap()?;
         }
@@ -175,6 +209,7 @@ pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Pro
                 climb,
                 champion,
                 past: Vec::new(),
+                borrowed: Vec::new(),
                 idle: 0,
                 standing: 0.0,
             }),
@@ -189,8 +224,9 @@ pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Pro
     let panels = |field: &[Contender]| Vec::from_iter(field.iter().map(|each| each.panel(field)));
     let mut generations = 1;
     while generations < MOST_GENERATIONS && field.iter().any(|each| each.idle < TRIES) {
+        let champions = Vec::from_iter(field.iter().map(|each| each.champion.clone()));
         for (panel, contender) in panels(&field).into_iter().zip(&mut field) {
-            contender.answer(panel)?;
+            contender.answer(panel, &champions)?;
             contender.past.push(contender.champion.clone());
             progress.advance(1);
         }
@@ -205,7 +241,7 @@ pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Pro
         contender.champion =
             tidy(&mut Scoreboard::new(problem, panel, scoring.closer()), contender.champion.clone())?.0;
     }
-    let champions = play_off(problem, &field, settings)?;
+    let champions = play_off(problem, &field, is_settled, settings)?;
     Ok(Standings {
         engine: engine_of(champions.iter().flat_map(|each| &each.finalist.outcomes)),
         champions,
@@ -217,7 +253,12 @@ pub(crate) fn compare(problem: &Problem, settings: &Settings, progress: &dyn Pro
 }
 
 /// Every champion meets every other once, with other dice than the search had.
-fn play_off(problem: &Problem, field: &[Contender], settings: &Settings) -> Result<Vec<Champion>> {
+fn play_off(
+    problem: &Problem,
+    field: &[Contender],
+    is_settled: bool,
+    settings: &Settings,
+) -> Result<Vec<Champion>> {
     let pairs =
         Vec::from_iter((0..field.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later])));
     let matchup = |nth: usize| {
@@ -234,11 +275,17 @@ fn play_off(problem: &Problem, field: &[Contender], settings: &Settings) -> Resu
         let score = Estimate::average(rated.map(|(_, outcome)| outcome.score));
         let (picks, outcomes) = (contender.champion.clone(), met.iter().map(|each| each.1).collect());
         let (build, account) = (problem.workshop.build(&picks), problem.account(&picks)?);
+        let range = match is_settled {
+            true => None,
+            false => Some(contender.recent_scores(field)?.into_iter().fold(score, Estimate::reaching)),
+        };
+        let verdict = Balance::of(range.unwrap_or(score));
         Ok(Champion {
+            range,
             class: contender.class.clone(),
             unplayed: contender.unplayed,
             finalist: Finalist { picks, build, account, outcomes, score },
-            verdict: if contender.unplayed.is_some() { Balance::Unrated } else { Balance::of(score) },
+            verdict: if contender.unplayed.is_some() { Balance::Unrated } else { verdict },
         })
     };
     field.iter().zip(met).map(champion).collect()

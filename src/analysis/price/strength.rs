@@ -53,11 +53,7 @@ pub(crate) fn gain(score: f64, strength: f64) -> f64 {
 }
 
 pub(super) fn range(value: f64, others: impl Iterator<Item = f64>) -> Estimate {
-    others.fold(Estimate::exact(value), |so_far, other| Estimate {
-        low: so_far.low.min(other),
-        high: so_far.high.max(other),
-        ..so_far
-    })
+    others.fold(Estimate::exact(value), Estimate::reaching)
 }
 
 /// How sure it is that one ware is no worse than another wherever that can be used.
