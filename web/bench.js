@@ -19,7 +19,8 @@ console.log("The least of several runs: the page's whole request, with its chart
 for (const [name, line, runs] of JOBS) {
   let [page, native] = [Infinity, Infinity];
   for (let run = 0; run < runs; run += 1) {
-    const words = line.split(" ");
+    // The page remembers the duels that it has priced, so each run has other ones.
+    const words = `${line} --set rules.round_limit=${100 + run}`.split(" ");
     const inPage = async (message) => {
       const start = performance.now();
       const { error } = await window.send(message);

@@ -103,7 +103,9 @@ impl<'a> Outfitter<'a> {
         let own = scenario.questions().gauntlet.as_ref().filter(|own| own.kinds.is_empty());
         let gauntlet = Gauntlet::new(own.unwrap_or(&unchanged), &stock.kit, &stock.fighters, scenario)
             .map_err(|error| error.within("the gauntlet for kits"))?;
-        let kinds = Vec::from_iter(stock.stocked(scenario).filter(|kind| kind.in_kit));
+        let mut kinds = Vec::from_iter(stock.stocked(scenario).filter(|kind| kind.in_kit));
+        // What is priced over days is used up, and single duels would give a full supply every time.
+        kinds.retain(|kind| gauntlet.is_of_days() || !kind.is_priced_over_days());
         let mut slots = Vec::new();
         for kind in &kinds {
             slots.extend(KitSlot::new(Question::of_all(scorer, &kind.id)?, &gauntlet, &kind.gauntlet));

@@ -142,6 +142,10 @@ fn going_rate(rates: &Rates, items: &[Item]) -> Vec<(f64, f64)> {
 }
 
 impl Kind {
+    pub(crate) fn is_priced_over_days(&self) -> bool {
+        self.gauntlet.fights.is_some_and(|fights| fights.0 > 1)
+    }
+
     /// The settings that its duels are played with.
     pub(crate) fn settings(&self, asked: &Settings) -> Result<Settings> {
         asked.validate()?;

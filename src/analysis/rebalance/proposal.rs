@@ -88,7 +88,12 @@ impl Proposal {
                 pins.extend(called.filter_map(|ware| Some((ware.tag.as_ref()?.entry.clone(), pin))));
             }
         }
-        let is_in_kit = |id: &String| stock.kinds.position(id).is_some_and(|at| stock.kinds[at].in_kit);
+        let is_in_kit = |id: &String| {
+            stock
+                .kinds
+                .position(id)
+                .is_some_and(|at| stock.kinds[at].in_kit && !stock.kinds[at].is_priced_over_days())
+        };
         let is_priced =
             |id: &String| shop.wares(id, &buyer).is_ok_and(|all| all.iter().any(|ware| ware.price.is_some()));
         Ok(Self {

@@ -120,3 +120,17 @@ fn a_kit_can_be_of_a_finer_make() {
     assert!(is_plain(poor) && !is_plain(rich) && rich["purse"] == 300.0, "{poor} {rich}");
     assert!(desk.read("kits.svg").contains(rich["kit"].as_str().unwrap()));
 }
+
+#[test]
+fn a_kit_holds_a_potion_only_where_it_is_tried_over_days() {
+    let desk = Desk::with(
+        "goods.minor-healing-potion.price = 1
+        fighters.hero = { traits = { agility = 3, stamina = 3, willpower = 3 }, skills = { sword = 3 }, weapon = 'knife' }
+        fighters.thug = { skills = { sword = 2 }, weapon = 'short-sword' }
+        gauntlet = { wielders = 'hero', foes = 'thug' }",
+    );
+    let best =
+        |flags: &str| desk.json(&format!("kits s.toml --purse 3 {flags}"))["purses"][0]["items"].to_string();
+    assert!(best("--set gauntlet.fights=4 --trials 1500").contains("minor-healing-potion"));
+    assert!(!best("").contains("potion"));
+}
