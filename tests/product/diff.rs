@@ -80,8 +80,8 @@ fn a_price_verdict_that_flips_is_reported() {
 
 #[test]
 fn a_sampled_fight_with_no_clear_change_is_named_beside_those_that_moved() {
-    let fights =
-        "[fights.one]\nsides = ['legionary', 'raider']\n[fights.many]\nsides = ['legionary*2', 'raider*2']";
+    let fights = "[fights.one]\nsides = ['legionary', 'raider']\n\
+        [fights.many]\nsides = [['legionary', 'legionary'], ['raider', 'raider']]";
     let desk = Desk::with(&format!("{DUEL}\n{fights}"));
     let out = exits(&desk, &format!("diff s.toml {HOUSE_RULE} --trials 30"), 0);
     says(&out, &["The largest move is in one", "No clear change in many"]);

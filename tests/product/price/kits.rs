@@ -125,7 +125,7 @@ fn a_kit_can_be_of_a_finer_make() {
 fn a_kit_holds_a_potion_only_where_it_is_tried_over_days() {
     let desk = Desk::with(
         "goods.minor-healing-potion.price = 1
-        fighters.hero = { traits = { agility = 3, stamina = 3, willpower = 3 }, skills = { sword = 3 }, weapon = 'knife' }
+        fighters.hero = { traits = { agility = 3, stamina = 3, willpower = 3 }, skills = { sword = 3 }, weapon = 'short-sword' }
         fighters.thug = { skills = { sword = 2 }, weapon = 'short-sword' }
         gauntlet = { wielders = 'hero', foes = 'thug' }",
     );
