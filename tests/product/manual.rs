@@ -13,7 +13,7 @@
 //! | `<!-- load -->`, `<!-- load over FILE -->` | It is loaded as a scenario, alone or extending that file. |
 //! | `<!-- part of FILE -->` | Its lines must be in that file. |
 //! | `<!-- rolls -->` | Each line is given to `odds`. |
-//! | `<!-- workflow -->` | The `duelwright` commands in it are run, as slow ones. |
+//! | `<!-- workflow -->` | The `duelwright check` commands in it are run, as slow ones. |
 //! | `<!-- not run: REASON -->` | Nothing. |
 //!
 //! A command in a sentence or a table must have flags that exist. The ignored test also runs it, if it is complete.
@@ -151,8 +151,9 @@ impl Reader {
             }
             ("text", ["rolls"]) => lines.iter().for_each(|roll| _ = self.desk.out(&format!("odds '{roll}'"))),
             ("yaml", ["workflow"]) => {
-                let commands =
-                    lines.iter().filter_map(|line| line[line.find("duelwright ")?..].split(" | ").next());
+                let commands = lines
+                    .iter()
+                    .filter_map(|line| line[line.find("duelwright check")?..].split(" | ").next());
                 self.run_block("sh", &Vec::from_iter(commands), 0, true);
             }
             _ => panic!("nothing says what to do with this `{language}` block:\n{text}"),
