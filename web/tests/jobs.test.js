@@ -91,7 +91,8 @@ for (const way of WAYS) {
       await field(clause, name).press("Enter");
       await bench.shown();
     };
-    const wins = async () => Number.parseFloat(await (await bench.answer("outcome")).locator(".figure").first().innerText());
+    const wins = async () =>
+      Number.parseFloat(await (await bench.answer("outcome")).locator(".figure").first().innerText());
     const before = await wins();
 
     await bench.page.getByText("Effects", { exact: true }).click();
