@@ -98,7 +98,8 @@ for (const way of WAYS) {
     await bench.page.getByText("Effects", { exact: true }).click();
     await bench.pick("Add to effect 1", "Damage");
     await type("Effect 1", "Damage", "+2k1");
-    assert((await wins()) > before + 5);
+    const [shown, { sides }] = [await wins(), await bench.onTheCommandLine("duel", "--engine=exact")];
+    assert(shown > before && Math.abs(shown - 100 * sides[0].win_rate.value) <= 0.051, `${before}, then ${shown}`);
 
     await bench.page.getByText("Tactics", { exact: true }).click();
     await bench.pick("Add to tactic 1", "Posture");
