@@ -57,12 +57,11 @@ pub(crate) fn report(name: &str, diff: &Diff, settings: &Settings, detail: Detai
     }
     let unclear = diff.results.iter().filter(|result| {
         let change = result.change();
-        change.value != 0.0 && !change.excludes_zero()
+        change.value != 0.0 && !change.excludes_zero() && moved.iter().all(|other| other.name != result.name)
     });
-    let mut unclear = Vec::from_iter(unclear.map(|result| result.name.clone()));
-    unclear.retain(|name| moved.iter().all(|result| result.name != *name));
+    let unclear = IndexSet::<_>::from_iter(unclear.map(|result| result.name.clone()));
     if !unclear.is_empty() && !moved.is_empty() {
-        let names = some_of(IndexSet::<_>::from_iter(unclear).into_iter().collect());
+        let names = some_of(unclear.into_iter().collect());
         report.notes.push(format!("No clear change in {names}; more --trials may show one."));
     }
     let is_sampled = diff.engine != Engine::Exact;

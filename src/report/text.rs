@@ -87,6 +87,15 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
+/// The same in at most so many parts: "a, b and 12 more".
+pub(crate) fn listed_up_to(most: usize, mut items: Vec<String>) -> String {
+    if items.len() > most {
+        let more = items.drain(most - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    listed(items)
+}
+
 /// Breaks text into lines of so many columns: between words, or inside one that is too long for any line.
 pub(super) fn wrap(text: &str, columns: usize) -> Vec<Cow<'_, str>> {
     // A hyphen may be a minus sign or part of an id, so no line ends at one.

@@ -7,7 +7,7 @@ use super::{
     chart::{Axis, Bars, Heatmap, Shading},
     figures,
     table::Layout,
-    text::listed,
+    text::{listed, listed_up_to},
 };
 use crate::analysis::{
     estimate::Estimate,
@@ -204,11 +204,6 @@ fn never_best(result: &Tournament) -> String {
     }
 }
 
-/// "a, b and 12 more".
-fn some_of(mut names: Vec<String>) -> String {
-    if names.len() > MOST_NAMED {
-        let more = names.split_off(MOST_NAMED - 1).len();
-        names.push(format!("{more} more"));
-    }
-    listed(names)
+fn some_of(names: Vec<String>) -> String {
+    listed_up_to(MOST_NAMED, names)
 }

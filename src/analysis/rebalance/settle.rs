@@ -7,7 +7,7 @@ use super::{
     stats,
 };
 use crate::{
-    analysis::price::{Ground, Measurements, Rates},
+    analysis::price::{Measurements, Rates},
     systems::wares::Scale,
 };
 
@@ -65,7 +65,7 @@ pub(super) fn settle(measured: &Measurements, proposal: &mut Proposal) -> Vec<Op
     loop {
         let is_curable =
             |at: &usize| target(&rates, *at).is_some_and(|price| Some(price) != rates.prices[*at]);
-        let off = open.iter().copied().filter(|at| !moved.contains(at) && Ground::is_off(rates.ground(*at)));
+        let off = open.iter().copied().filter(|at| !moved.contains(at) && rates.ground(*at).is_off());
         let worst =
             off.filter(is_curable).max_by(|&one, &other| size(&rates, one).total_cmp(&size(&rates, other)));
         let Some(worst) = worst else { break };

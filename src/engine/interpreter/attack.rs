@@ -5,11 +5,10 @@ use super::{
     memo::{AttackId, KnownDamage, Offered, StatusId},
     state::{Blow, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         program::{Moment, Moments},
+        quantities::Who,
         random::Random,
         rules::{Fall, Status},
     },

@@ -5,13 +5,11 @@ use super::{
     memo::Offered,
     state::{Presence, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         party,
         program::{Moment, Renewal, Slot},
-        quantities::Wounds,
+        quantities::{Who, Wounds},
         random::Random,
         rules::Status,
         tally::{Ending, Tally},

@@ -4,10 +4,11 @@ use super::{
     Interpreter, Occurrence,
     state::{Firing, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
-    engine::program::{Moment, Renewal, Slot, Stacking},
+    engine::{
+        program::{Moment, Renewal, Slot, Stacking},
+        quantities::Who,
+    },
     error::Result,
 };
 

@@ -4,12 +4,10 @@ use super::{
     Interpreter, Occurrence, Request, Resolution,
     state::{Blow, Frame, Presence, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         program::{DamageType, Departure, Moment},
-        quantities::Wounds,
+        quantities::{Who, Wounds},
     },
     error::Result,
 };

@@ -10,14 +10,13 @@ use std::{
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::engine::quantities::Who;
 use crate::{
     dice::{Distribution, Roll},
     engine::{
         alias::Alias,
         answers::{FxIndexSet, Statuses},
         program::{Fact, Name, Reading, Readings},
-        quantities::{Tn, Wounds},
+        quantities::{Tn, Who, Wounds},
         rules::{Action, Damage, Deed, Fall, Grade, Menu, Play, Reasons, Rules, Scene, Standing, Status},
     },
     error::Result,

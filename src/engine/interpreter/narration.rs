@@ -5,11 +5,9 @@ use super::{
     notes::{Narration, Told},
     state::{Blow, Frame, Presence},
 };
-
-use crate::engine::quantities::Who;
 use crate::engine::{
     program::{Cell, Change, Departure, Verb},
-    quantities::{Tn, Wounds},
+    quantities::{Tn, Who, Wounds},
     story::{Event, Happening, Health, Thrown},
 };
 

@@ -1,16 +1,17 @@
 //! The order of a round, and the choice of targets.
 
+use rand::RngExt;
+
 use super::{
     Interpreter, Request,
     memo::{InitiativeId, Offered, Offers, Question},
     state::{Presence, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         graph::Phase,
         program::{Moment, Renewal},
+        quantities::Who,
         random::Random,
         rules::Combatant,
         targeting::Targeting,
@@ -200,7 +201,8 @@ impl Interpreter<'_> {
         let sides = [side, 1 - side].map(|side| &self.state.standing[side][..]);
         if !sides[1].is_empty() {
             let mut weakest = self.weakest[1 - side];
-            self.state[who].target = targeting.pick(who, sides, &mut weakest, |foe| self.health(foe), random);
+            let draw = |count| random.random_range(0..count);
+            self.state[who].target = targeting.pick(who, sides, &mut weakest, |foe| self.health(foe), draw);
             self.weakest[1 - side] = weakest;
         }
     }

@@ -3,13 +3,12 @@
 use rand::Rng;
 
 use super::{AttackId, Carried, Interpreter, Party, Presence, Request, Resolution, RollId};
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         batches::{self, Sample, Sampler, Trials},
         order::TurnOrder,
         party,
+        quantities::Who,
         random::{Random, stream},
         record::Record,
         recorder::Recorder,

@@ -7,11 +7,10 @@ use super::{
     damage::MOST_DAMAGE,
     state::{Frame, Presence, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         program::{Aim, BlockId, Cell, Change, Formula, FormulaId, Group, MOST_REPEATS, Step, Verb, Whom},
+        quantities::Who,
         random::Random,
     },
     error::Result,

@@ -4,10 +4,11 @@ use super::{
     Interpreter, Occurrence,
     state::{Firing, Frame, Presence, Task},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
-    engine::program::{Moment, Moments, Rule, Traits},
+    engine::{
+        program::{Moment, Moments, Rule, Traits},
+        quantities::Who,
+    },
     error::{Error, Result},
 };
 

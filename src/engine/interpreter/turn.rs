@@ -5,12 +5,11 @@ use super::{
     memo::{Offered, StatusId},
     state::{Frame, Task, Turn},
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     engine::{
         graph::Phase,
         program::{Moment, Renewal, RuleId, Verb},
+        quantities::Who,
         random::Random,
         rules::{MOST_ACTIONS, endless_turn},
     },

@@ -5,11 +5,12 @@ use super::{
     memo::{Key, Question},
     state::Frame,
 };
-
-use crate::engine::quantities::Who;
 use crate::{
     dice::Roll,
-    engine::program::{Fact, Formula, Name, Reading, Slot, Word},
+    engine::{
+        program::{Fact, Formula, Name, Reading, Slot, Word},
+        quantities::Who,
+    },
     error::Result,
 };
 

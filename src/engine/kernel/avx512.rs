@@ -100,7 +100,7 @@ impl<const NEWER: bool> Vector for Register<NEWER> {
         if !NEWER || chosen.count_ones() > 16 {
             return self.store_chosen(chosen, numbers);
         }
-        // A store that straddles cache successors is slow, and half a register straddles half as often.
+        // A store that straddles cache lines is slow, and half a register straddles half as often.
         let room = numbers[..16].as_mut_ptr();
         // SAFETY: the slice has been checked to hold sixteen numbers.
         unsafe {

@@ -1,5 +1,7 @@
 //! The few operations that a kernel needs, and their plainly right version.
 
+use std::array::from_fn;
+
 use super::routes::Routes;
 
 /// The fights in flight.
@@ -81,17 +83,6 @@ pub(super) trait Vector: Copy {
 
 /// Compilers keep this in one SSE2 or NEON register.
 pub(super) type Portable = [u16; 8];
-
-/// As `std::array::from_fn`, which a debug build does not inline.
-#[inline(always)]
-fn from_fn<const N: usize>(number: impl Fn(usize) -> u16) -> [u16; N] {
-    let (mut numbers, mut lane) = ([0; N], 0);
-    while lane < N {
-        numbers[lane] = number(lane);
-        lane += 1;
-    }
-    numbers
-}
 
 /// Implements operations that do the same in each lane of an array.
 macro_rules! lane_by_lane {

@@ -13,7 +13,7 @@ mod tables;
 
 use std::rc::Rc;
 
-use rand::Rng;
+use rand::{Rng, RngExt};
 
 use self::{
     pairs::{Pair, State},
@@ -120,7 +120,8 @@ impl Standing {
         let sides: [_; 2] = self.all.split_at(self.of_first_side).into();
         let health =
             |foe: Who| (fighters[usize::from(foe)].beaten_at - fighters[usize::from(foe)].wounds) as u32;
-        targeting.pick(who, [sides[side], sides[1 - side]], &mut self.weakest[1 - side], health, random)
+        let draw = |count| random.random_range(0..count);
+        targeting.pick(who, [sides[side], sides[1 - side]], &mut self.weakest[1 - side], health, draw)
     }
 }
 

@@ -2,14 +2,11 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::pairs::{ByPair, Pair, State};
 use crate::{
     engine::{
         alias::Alias,
-        answers::{Answers, Blow, FighterState, InitiativeOdds, Outcome, Question},
+        answers::{Answers, Blow, FighterState, FxIndexSet, InitiativeOdds, Outcome, Question},
         quantities::Who,
         rules::{Play, Rules, Status},
     },
@@ -31,10 +28,10 @@ pub(super) struct Tables<'a> {
     /// By the status's number.
     after_rounds: Vec<Option<State>>,
     /// By the address of the answer, which [`Answers`] keeps.
-    rolls: IndexMap<*const InitiativeOdds, (), FxBuildHasher>,
+    rolls: FxIndexSet<*const InitiativeOdds>,
     pub known_initiatives: Vec<Initiative>,
     /// With the damage's place in [`Answers::damage_tables`].
-    distinct_actions: IndexMap<(Branches, Option<u32>), (), FxBuildHasher>,
+    distinct_actions: FxIndexSet<(Branches, Option<u32>)>,
     pub known_actions: Vec<Action>,
 }
 
@@ -97,9 +94,9 @@ impl<'a> Tables<'a> {
             initiatives: ByPair::default(),
             actions: ByPair::default(),
             after_rounds: Vec::new(),
-            rolls: IndexMap::default(),
+            rolls: FxIndexSet::default(),
             known_initiatives: Vec::new(),
-            distinct_actions: IndexMap::default(),
+            distinct_actions: FxIndexSet::default(),
             known_actions: Vec::new(),
         }
     }
@@ -188,8 +185,8 @@ impl<'a> Tables<'a> {
 
     fn ask_initiative(&mut self, question: &Question) -> Result<u32> {
         let roll = self.answers.initiative(question)?;
-        let (place, before) = self.rolls.insert_full(Rc::as_ptr(&roll), ());
-        if before.is_none() {
+        let (place, is_new) = self.rolls.insert_full(Rc::as_ptr(&roll));
+        if is_new {
             let (least, above_least) = Alias::of_totals(&roll.totals);
             self.known_initiatives.push(Initiative {
                 least: least as i32,
@@ -219,8 +216,8 @@ impl<'a> Tables<'a> {
                 branches.up_to[nth] = (so_far * (1_u64 << 32) as f64).round() as u64;
             }
         }
-        let (place, before) = self.distinct_actions.insert_full((branches, damage), ());
-        if before.is_none() {
+        let (place, is_new) = self.distinct_actions.insert_full((branches, damage));
+        if is_new {
             let damage = damage.map(|damage_table| &self.answers.damage_tables[damage_table as usize]);
             self.known_actions.push(Action {
                 branches,

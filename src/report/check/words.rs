@@ -25,13 +25,9 @@ pub(super) fn complaints(check: &Checked) -> Vec<String> {
 }
 
 /// A list that stays short.
-pub(crate) fn some_of(mut items: Vec<String>) -> String {
+pub(crate) fn some_of(items: Vec<String>) -> String {
     const MOST: usize = 12;
-    if items.len() > MOST {
-        let rest = items.drain(MOST - 1..).count();
-        items.push(format!("{rest} more"));
-    }
-    crate::report::text::listed(items)
+    crate::report::text::listed_up_to(MOST, items)
 }
 
 pub(crate) fn sentence(result: &Judged) -> String {

@@ -18,7 +18,6 @@ use crate::engine::{
     record::{Amount, Record},
     story::Happening,
     tally::{Ending, Tally},
-    targeting::Targeting,
 };
 
 /// Where the dice come from, and who hears of them.
@@ -238,17 +237,10 @@ impl<'a, T: Table> Bout<'a, T> {
 
     pub fn pick_target(&mut self, who: Who) -> Who {
         let side = self[who].side;
-        let foes = &self.standing[1 - side];
-        match self.fight.roster[who as usize].targeting {
-            _ if foes.len() == 1 => foes[0],
-            Targeting::Focus => foes[0],
-            Targeting::Spread => foes[self.standing[side].partition_point(|&ally| ally < who) % foes.len()],
-            Targeting::Random => foes[self.table.roll(foes.len() as i32) as usize - 1],
-            Targeting::Weakest => {
-                let left = |&foe: &Who| self[foe].hit_points.iter().sum::<i32>();
-                foes.iter().copied().min_by_key(left).expect("a fight ends when a side has nobody standing")
-            }
-        }
+        let sides = [side, 1 - side].map(|side| &self.standing[side][..]);
+        let health = |foe: Who| self.all[foe as usize].hit_points.iter().sum::<i32>();
+        let draw = |count: u32| self.table.roll(count as i32) as u32 - 1;
+        self.fight.roster[who as usize].targeting.pick(who, sides, &mut None, health, draw)
     }
 
     pub fn put_out(&mut self, who: Who, why: Out) {

@@ -258,12 +258,12 @@ impl<T: Table> Bout<'_, T> {
         if !(guard.braced && guard.can_use(MAIN) && may_strike) {
             return self.attack(charge);
         }
-        let mut riposte = Attack::plain(guard, foe, who, MAIN);
-        riposte.modifier = std::cmp::max_by_key(riposte.modifier, charge.modifier, |damage| damage.heft());
+        let mut reply = Attack::plain(guard, foe, who, MAIN);
+        reply.modifier = std::cmp::max_by_key(reply.modifier, charge.modifier, |damage| damage.heft());
         let is_longer = self[who].hands[hand].reach > guard.hands[MAIN].reach;
         self[foe].points -= 1;
         charge.is_unopposed = true;
-        for attack in if is_longer { [charge, riposte] } else { [riposte, charge] } {
+        for attack in if is_longer { [charge, reply] } else { [reply, charge] } {
             let [me, foe] = [&self[attack.who], &self[attack.foe]];
             if me.out.is_none() && foe.out.is_none() && me.can_use(attack.hand) && me.reeling_turns == 0 {
                 self.attack(attack);

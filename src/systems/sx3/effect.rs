@@ -144,7 +144,7 @@ pub(super) const KEYS: [(&str, Key, Timing); 52] = [
 ];
 
 impl Key {
-    pub fn moment(self) -> Timing {
+    pub fn timing(self) -> Timing {
         KEYS[self as usize].2
     }
 
@@ -248,7 +248,7 @@ impl Effect {
         if !given.is_empty() || rules.is_empty() {
             Self::check(node, &given, bearer)?;
         }
-        let known = |key: Key| match key.moment() {
+        let known = |key: Key| match key.timing() {
             Timing::Sheet => Known::OnSheet,
             _ if key == Key::Starts => Known::AsRoundOpens,
             _ => Known::InRound,
@@ -295,7 +295,7 @@ impl Effect {
             );
         }
         for &(name, key, value) in given {
-            if key.moment() == Timing::Sheet && bearer != Bearer::Fighter {
+            if key.timing() == Timing::Sheet && bearer != Bearer::Fighter {
                 let cause =
                     format!("`{name}` is fixed before the fight, so a weapon or a state cannot change it");
                 return refuse(cause, "put it in an advantage, or in the fighter's own `effects`", value);
@@ -308,7 +308,7 @@ impl Effect {
                     uses,
                 );
             }
-            match key.moment() {
+            match key.timing() {
                 Timing::Attack => {}
                 Timing::Event if given.len() == 1 => {}
                 Timing::Event => {
@@ -339,14 +339,14 @@ impl Effect {
         }
     }
 
-    pub fn acts_at(&self, moment: Timing) -> bool {
-        self.changes.iter().any(|(key, _)| key.moment() == moment)
+    pub fn acts_at(&self, timing: Timing) -> bool {
+        self.changes.iter().any(|(key, _)| key.timing() == timing)
     }
 
     pub fn bears_on_a_fight(&self) -> bool {
         !self.rules.is_empty()
             || self.changes.iter().any(|&(key, _)| {
-                key.moment() != Timing::Roll && !matches!(key, Key::Gold | Key::StaminaForHealing)
+                key.timing() != Timing::Roll && !matches!(key, Key::Gold | Key::StaminaForHealing)
             })
     }
 
